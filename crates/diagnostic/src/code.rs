@@ -1,0 +1,62 @@
+/// How much a diagnostic matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Error,
+    Warning,
+    /// A fact about the puzzle, such as why it has no solution.
+    Finding,
+}
+
+macro_rules! codes {
+    ($($severity:ident { $($code:ident = $name:literal,)* })*) => {
+        /// The kind of a diagnostic. Users look its name up in the manual.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Code {
+            $($($code,)*)*
+        }
+
+        impl Code {
+            pub const ALL: &[Self] = &[$($(Self::$code,)*)*];
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $($(Self::$code => $name,)*)*
+                }
+            }
+
+            pub fn severity(self) -> Severity {
+                match self {
+                    $($(Self::$code)|* => Severity::$severity,)*
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    Error {
+        // Any input.
+        Unreadable = "unreadable",
+        Limit = "limit",
+        Unsupported = "unsupported",
+        Usage = "usage",
+        DuplicateItem = "duplicate-item",
+        UnknownItem = "unknown-item",
+        RepeatedEntry = "repeated-entry",
+        ColoredPrimary = "colored-primary",
+        BadBounds = "bad-bounds",
+        // Matrix files.
+        BadItemLine = "bad-item-line",
+        BadEntry = "bad-entry",
+        BadSize = "bad-size",
+        // Specs.
+        Syntax = "syntax",
+    }
+    Warning {
+        SkippedRow = "skipped-row",
+        EqualOptions = "equal-options",
+    }
+    Finding {
+        Uncovered = "uncovered",
+    }
+}

@@ -1,0 +1,13 @@
+//! What every reader of users' text shares: sources, spans, and the errors that point into them.
+//!
+//! Nothing here prints. The command line renders a [`Report`] with miette.
+
+mod code;
+mod diagnostic;
+mod source;
+mod text;
+
+pub use code::{Code, Severity};
+pub use diagnostic::{Diagnostic, Label, Report};
+pub use source::{Source, SourceId, Sources, Span};
+pub use text::{closest, decode, plural, printable};

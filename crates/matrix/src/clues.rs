@@ -1,0 +1,127 @@
+use std::borrow::Cow;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{Color, Entry, Item, ItemId, OptionId, Problem, UNBOUNDED};
+
+/// A condition on solutions that stands outside the [`Problem`], so that callers can vary it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Clue {
+    Require(OptionId),
+    Forbid(OptionId),
+    /// Some chosen option gives the item this colour.
+    RequireColor(ItemId, Color),
+    /// No chosen option does.
+    ForbidColor(ItemId, Color),
+}
+
+impl Clue {
+    pub fn is_about_color(self) -> bool {
+        matches!(self, Self::RequireColor(..) | Self::ForbidColor(..))
+    }
+}
+
+impl Problem {
+    /// The problem whose solutions are those of this one that meet the clues.
+    ///
+    /// Options and items keep their numbers. Options that the clues rule out are skipped, and a
+    /// clue that this does not enforce becomes a new primary item after the others.
+    pub fn with_clues(&self, clues: &[Clue]) -> Cow<'_, Self> {
+        if clues.is_empty() {
+            return Cow::Borrowed(self);
+        }
+        let allowed = self.allowed_by(clues);
+        let implied = self.implied_colors(clues, &allowed);
+        let mut items = self.items.clone();
+        let mut added = FxHashMap::default();
+        for &clue in clues {
+            let item = match clue {
+                Clue::Require(option) if !self.forced_without_rivals(option) => Item::ONCE,
+                Clue::RequireColor(item, color) if !implied.contains(&Entry { item, color }) => {
+                    Item::Primary { min: 1, max: UNBOUNDED }
+                }
+                _ => continue,
+            };
+            added.entry(clue).or_insert_with(|| {
+                items.push(item);
+                Entry::plain(items.len() as ItemId - 1)
+            });
+        }
+
+        let mut lowered = Self { items, ..Self::default() };
+        for option in 0..self.option_count() as OptionId {
+            if allowed[option as usize] {
+                let entries = self.option(option);
+                let colors = entries.iter().map(|e| Clue::RequireColor(e.item, e.color));
+                let met = colors.chain([Clue::Require(option)]);
+                lowered.entries.extend_from_slice(entries);
+                lowered.entries.extend(met.filter_map(|clue| added.get(&clue)));
+            }
+            lowered.ends.push(lowered.entries.len() as u32);
+        }
+        Cow::Owned(lowered)
+    }
+
+    fn forced_without_rivals(&self, option: OptionId) -> bool {
+        self.option(option).iter().any(|entry| self.item(entry.item) == Item::ONCE)
+    }
+
+    /// For each option, whether it goes with every single clue.
+    fn allowed_by(&self, clues: &[Clue]) -> Vec<bool> {
+        let mut allowed = vec![false; self.option_count()];
+        let mut forbidden_colors = FxHashSet::default();
+        // What the clues put on each item that takes one entry or one colour, and for which option.
+        let mut claims = vec![Vec::new(); self.items.len()];
+        let mut claim = |entry: Entry, owner: Option<OptionId>| {
+            let rivals: &mut Vec<(Entry, _)> = &mut claims[entry.item as usize];
+            let known =
+                rivals.iter().any(|&(e, by)| e.agrees_with(entry) || by == owner && e == entry);
+            // Two claims that differ rule out every option, so more of them add nothing.
+            if self.item(entry.item).max() == 1 && !known && rivals.len() < 2 {
+                rivals.push((entry, owner));
+            }
+        };
+        for &clue in clues {
+            match clue {
+                Clue::Require(option) => {
+                    self.option(option).iter().for_each(|&e| claim(e, Some(option)))
+                }
+                Clue::RequireColor(item, color) => claim(Entry { item, color }, None),
+                Clue::ForbidColor(item, color) => {
+                    _ = forbidden_colors.insert(Entry { item, color })
+                }
+                Clue::Forbid(_) => {}
+            }
+        }
+        for (option, entries) in self.options() {
+            allowed[option as usize] = entries.iter().all(|entry| {
+                let fits = |&(e, by): &(Entry, _)| by == Some(option) || e.agrees_with(*entry);
+                claims[entry.item as usize].iter().all(fits) && !forbidden_colors.contains(entry)
+            });
+        }
+        for &clue in clues {
+            if let Clue::Forbid(option) = clue {
+                allowed[option as usize] = false;
+            }
+        }
+        allowed
+    }
+
+    /// The required colours that every allowed option of some needed item gives.
+    fn implied_colors(&self, clues: &[Clue], allowed: &[bool]) -> FxHashSet<Entry> {
+        let required: FxHashSet<&Clue> = clues.iter().collect();
+        let mut totals = vec![0u32; self.items.len()];
+        let mut giving = FxHashMap::<(Entry, ItemId), u32>::default();
+        for (_, entries) in self.options().filter(|(option, _)| allowed[*option as usize]) {
+            let needed = entries.iter().map(|e| e.item).filter(|&item| self.item(item).min() > 0);
+            needed.clone().for_each(|item| totals[item as usize] += 1);
+            for &entry in entries {
+                if required.contains(&Clue::RequireColor(entry.item, entry.color)) {
+                    needed.clone().for_each(|item| *giving.entry((entry, item)).or_default() += 1);
+                }
+            }
+        }
+        let unanimous = giving.into_iter().filter(|&((_, item), n)| n == totals[item as usize]);
+        unanimous.map(|((entry, _), _)| entry).collect()
+    }
+}

@@ -1,0 +1,16 @@
+//! The exact-cover problem, clues about it, the verifier of its solutions, and the file formats of
+//! other tools.
+
+mod builder;
+mod clues;
+mod equal;
+mod problem;
+mod verify;
+
+pub use builder::{BuildError, Builder};
+pub use clues::Clue;
+pub use problem::{
+    Color, Entry, Item, ItemId, MAX_ENTRIES, MAX_ITEMS, MAX_OPTIONS, NO_COLOR, OptionId, Problem,
+    UNBOUNDED,
+};
+pub use verify::{Violation, verify};
