@@ -53,6 +53,7 @@ codes! {
         Syntax = "syntax",
     }
     Warning {
+        EmptyFile = "empty-file",
         SkippedRow = "skipped-row",
         EqualOptions = "equal-options",
     }

@@ -4,11 +4,15 @@
 mod builder;
 mod clues;
 mod equal;
+mod names;
 mod problem;
+pub mod read;
 mod verify;
+pub mod write;
 
 pub use builder::{BuildError, Builder};
 pub use clues::Clue;
+pub use names::Names;
 pub use problem::{
     Color, Entry, Item, ItemId, MAX_ENTRIES, MAX_ITEMS, MAX_OPTIONS, NO_COLOR, OptionId, Problem,
     UNBOUNDED,

@@ -1,0 +1,123 @@
+//! What all matrix readers build.
+
+use std::ops::Range;
+
+use exacta_diagnostic::{Code, Diagnostic, Report, Sources, Span, plural};
+
+use super::lines::{Line, shown};
+use crate::{BuildError, Builder, Color, Entry, Item, ItemId, Names, OptionId, Problem};
+
+pub struct MatrixFile {
+    pub problem: Problem,
+    pub names: FileNames,
+    pub warnings: Report,
+}
+
+/// The names in a matrix file.
+#[derive(Debug, Default)]
+pub struct FileNames {
+    /// The line that names the items or gives their number.
+    pub(super) header: Line,
+    /// Where each item's name is in `header`. Empty if the columns have no names.
+    pub(super) items: Vec<Range<usize>>,
+    /// The name of each colour, from 1.
+    pub(super) colors: Vec<Box<[u8]>>,
+    /// The line of each option.
+    lines: Vec<u32>,
+}
+
+impl Names for FileNames {
+    fn item(&self, item: ItemId) -> String {
+        match self.items.get(item as usize) {
+            Some(range) => self.header.text(range.clone()),
+            None => format!("column {}", item + 1),
+        }
+    }
+
+    fn color(&self, color: Color) -> String {
+        shown(&self.colors[color as usize - 1])
+    }
+
+    fn label(&self, _: OptionId) -> Option<String> {
+        None
+    }
+
+    fn item_span(&self, item: ItemId, sources: &mut Sources) -> Option<Span> {
+        Some(self.header.quote(sources, [self.items.get(item as usize)?.clone()])[0])
+    }
+
+    /// The rows are not kept, so messages name their lines.
+    fn option_span(&self, _: OptionId, _: &mut Sources) -> Option<Span> {
+        None
+    }
+
+    fn color_mark(&self) -> &'static str {
+        ":"
+    }
+
+    fn option(&self, option: OptionId) -> String {
+        format!("option {} ({}:{})", option + 1, self.header.file, self.lines[option as usize])
+    }
+}
+
+#[derive(Default)]
+pub struct FileBuilder {
+    builder: Builder,
+    pub names: FileNames,
+    first_skipped: Option<Line>,
+    skipped: usize,
+}
+
+impl FileBuilder {
+    pub fn add_item(&mut self, item: Item) -> Result<ItemId, BuildError> {
+        self.builder.add_item(item)
+    }
+
+    /// Adds `count` items that are covered exactly once.
+    pub fn add_columns(&mut self, count: usize, line: &Line) -> Result<(), Report> {
+        (0..count).try_for_each(|_| {
+            self.add_item(Item::ONCE).map(drop).map_err(|error| too_large(error, line))
+        })
+    }
+
+    /// Adds an option, or skips it if it has no primary item.
+    pub fn add_row(&mut self, entries: &[Entry], line: &Line) -> Result<(), BuildError> {
+        match self.builder.add_option(entries) {
+            Err(BuildError::NoPrimary) => {
+                self.first_skipped.get_or_insert_with(|| line.clone());
+                self.skipped += 1;
+                self.builder.skip_option()
+            }
+            other => other,
+        }?;
+        self.names.lines.push(line.number as u32);
+        Ok(())
+    }
+
+    pub fn finish(self) -> MatrixFile {
+        let mut warnings = Report::default();
+        if let Some(line) = self.first_skipped {
+            let message = format!("skipped {} with no primary item", plural(self.skipped, "row"));
+            let warning = Diagnostic::new(Code::SkippedRow, message)
+                .help("such a row keeps its number but is in no solution");
+            warnings = line.report(
+                warning,
+                line.all(),
+                if self.skipped > 1 { "the first" } else { "this row" },
+            );
+        }
+        let problem = self.builder.finish();
+        warnings
+            .diagnostics
+            .extend(problem.equal_options_warning(&self.names, &mut warnings.sources));
+        MatrixFile { problem, names: self.names, warnings }
+    }
+}
+
+pub fn too_large(error: BuildError, line: &Line) -> Report {
+    line.report(
+        Diagnostic::new(Code::Limit, error.to_string()),
+        line.all(),
+        "this goes past the limit",
+    )
+}

@@ -1,0 +1,117 @@
+//! The bit-parallel search state.
+//!
+//! A node is a bitset of live options and one of open items. Including an option clears its
+//! *effect* from both, and an item's options are counted by AND and popcount, so nothing is ever
+//! undone. As the live options thin out they are packed into a narrower [`Table`].
+
+mod build;
+mod effects;
+mod pack;
+mod state;
+mod table;
+mod words;
+
+use fearless_simd::Simd;
+
+use self::state::BitState;
+use self::table::Table;
+pub use self::words::ones;
+use super::cpu::apart;
+use super::driver::{Event, Walk};
+use super::matrix::Matrix;
+use super::payoff::Payoff;
+
+/// The tables in use, outermost first, then spare ones whose memory will serve again.
+pub struct Tables {
+    tables: Vec<Table>,
+    in_use: usize,
+    cache_words: usize,
+    /// The masks of the outermost table.
+    slots: build::Slots,
+    leaf_packing: pack::Packing,
+}
+
+impl Tables {
+    pub fn new(cache_words: usize) -> Self {
+        Self {
+            tables: Vec::new(),
+            in_use: 0,
+            cache_words,
+            slots: build::Slots::default(),
+            leaf_packing: pack::Packing::default(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.in_use == 0
+    }
+
+    /// Drops all but the outermost `count` tables.
+    pub fn keep(&mut self, count: usize) {
+        self.in_use = count;
+    }
+
+    pub fn pop(&mut self) {
+        self.in_use -= 1;
+    }
+
+    fn push(&mut self) {
+        if self.tables.len() == self.in_use {
+            self.tables.push(Table::default());
+        }
+        self.in_use += 1;
+    }
+
+    /// The innermost table as a search state. `W` and `M` are its words of options and of items,
+    /// or 0 to read them at run time.
+    #[inline(always)]
+    pub fn innermost<'a, S: Simd, const W: usize, const M: usize>(
+        &'a mut self,
+        simd: S,
+        matrix: &'a Matrix,
+        payoff: &'a Payoff,
+    ) -> BitState<'a, S, W, M> {
+        let (table, outer) = self.split(matrix);
+        BitState { simd, table, outer, payoff }
+    }
+
+    #[inline(always)]
+    fn split<'a>(&'a mut self, matrix: &'a Matrix) -> (&'a mut Table, effects::Outer<'a>) {
+        let (table, tables) =
+            self.tables[..self.in_use].split_last_mut().expect("a table is in use");
+        (table, effects::Outer { tables, slots: &self.slots, matrix })
+    }
+
+    /// Runs the driver on the innermost table, in code compiled for its width.
+    #[inline(always)]
+    pub fn drive<S: Simd>(
+        &mut self,
+        simd: S,
+        matrix: &Matrix,
+        payoff: &Payoff,
+        walk: &mut Walk,
+        base: usize,
+    ) -> Event {
+        macro_rules! drive {
+            ($w:literal, $m:literal) => {
+                apart(
+                    simd,
+                    #[inline(always)]
+                    || walk.drive(&mut self.innermost::<S, $w, $m>(simd, matrix, payoff), base),
+                )
+            };
+        }
+        let table = &self.tables[self.in_use - 1];
+        match (table.words, table.item_words) {
+            (1, 1) => drive!(1, 1),
+            (2, 1) => drive!(2, 1),
+            (4, 1) => drive!(4, 1),
+            (8, 1) => drive!(8, 1),
+            (1, _) => drive!(1, 0),
+            (2, _) => drive!(2, 0),
+            (4, _) => drive!(4, 0),
+            (8, _) => drive!(8, 0),
+            _ => drive!(0, 0),
+        }
+    }
+}

@@ -1,0 +1,118 @@
+use exacta_matrix::OptionId;
+
+use super::effects::Cache;
+use super::pack::Packing;
+use super::words::{self, row_mut};
+use crate::auto::matrix::Quota;
+
+/// One node's sub-problem as bitsets, with its own numbering of options and items.
+///
+/// Its items are those that need an option or that count their options. Every other constraint is
+/// in the effects alone.
+#[derive(Default)]
+pub struct Table {
+    pub options: Vec<OptionId>,
+    pub words: usize,
+    pub item_words: usize,
+    /// The options of each item.
+    pub columns: Vec<u64>,
+    /// Each item's quota at the root of this table.
+    pub quotas: Vec<Quota>,
+    /// The items that [count](Quota::counts) their options.
+    pub counted: Vec<u64>,
+    pub has_counted: bool,
+    /// The items that need an option at the root.
+    pub needy: Vec<u64>,
+    pub effects: Cache,
+    /// For each depth: the live options, the open items and, if items count, the chosen options.
+    pub nodes: Vec<u64>,
+    /// How the next table out maps onto this one.
+    pub packing: Packing,
+}
+
+impl Table {
+    /// Sizes the table for `options` and for this many items. Columns and quotas are left to fill.
+    #[inline(always)]
+    pub fn resize(&mut self, items: usize, cache_words: usize) {
+        self.words = words::width(self.options.len());
+        self.item_words = items.div_ceil(64).max(1);
+        grow(&mut self.columns, 64 * self.item_words * self.words);
+        self.quotas.clear();
+        for set in [&mut self.counted, &mut self.needy] {
+            set.clear();
+            set.resize(self.item_words, 0);
+        }
+        self.has_counted = false;
+        self.effects.reset(self.options.len(), self.words + self.item_words, cache_words);
+    }
+
+    /// Appends an item whose column is already in place.
+    #[inline(always)]
+    pub fn add_item(&mut self, quota: Quota, counts: bool) {
+        if quota.need > 0 {
+            words::set(&mut self.needy, self.quotas.len());
+        }
+        if counts {
+            words::set(&mut self.counted, self.quotas.len());
+            self.has_counted = true;
+        }
+        self.quotas.push(quota);
+    }
+
+    /// Makes the node at depth 0 the whole table.
+    #[inline(always)]
+    pub fn reset_root(&mut self) {
+        let stride = self.stride(self.words, self.item_words);
+        grow(&mut self.nodes, stride);
+        let root = Node::new(row_mut(&mut self.nodes, 0, stride), self.words, self.item_words);
+        words::fill(root.live, self.options.len());
+        root.open.copy_from_slice(&self.needy);
+        root.chosen.fill(0);
+    }
+
+    /// The words of a node.
+    #[inline(always)]
+    pub fn stride(&self, words: usize, item_words: usize) -> usize {
+        words + item_words + if self.has_counted { words } else { 0 }
+    }
+
+    /// The live options, the open items and the chosen options at `depth`.
+    #[inline(always)]
+    pub fn node(&self, depth: usize) -> (&[u64], &[u64], &[u64]) {
+        let node = words::row(&self.nodes, depth, self.stride(self.words, self.item_words));
+        let (live, rest) = node.split_at(self.words);
+        let (open, chosen) = rest.split_at(self.item_words);
+        (live, open, chosen)
+    }
+
+    #[inline(always)]
+    pub fn column(&self, item: usize) -> &[u64] {
+        words::row(&self.columns, item, self.words)
+    }
+}
+
+/// The parts of one node.
+pub struct Node<'a> {
+    pub live: &'a mut [u64],
+    pub open: &'a mut [u64],
+    /// Empty unless the table has items that count.
+    pub chosen: &'a mut [u64],
+}
+
+impl<'a> Node<'a> {
+    #[inline(always)]
+    pub fn new(node: &'a mut [u64], words: usize, item_words: usize) -> Self {
+        let (live, rest) = node.split_at_mut(words);
+        let (open, chosen) = rest.split_at_mut(item_words);
+        Self { live, open, chosen }
+    }
+}
+
+/// Makes `buffer` at least `length` long. Its contents may be lost.
+#[inline(always)]
+pub fn grow(buffer: &mut Vec<u64>, length: usize) {
+    if buffer.len() < length {
+        // Fresh zeroed pages cost nothing until they are touched, unlike those of `resize`.
+        *buffer = vec![0; length];
+    }
+}

@@ -1,0 +1,104 @@
+//! What both kinds of search state derive from a problem.
+
+use std::sync::Arc;
+
+use exacta_matrix::{Entry, NO_COLOR, OptionId, Problem};
+use rustc_hash::FxHashMap;
+
+use crate::Settings;
+
+/// How many more options an item needs, and how many more it can take.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Quota {
+    pub need: u32,
+    pub room: u32,
+}
+
+impl Quota {
+    /// Whether, among `options` options, the item has to count those that are chosen. For any other
+    /// item the first one settles everything.
+    pub fn counts(self, options: u32) -> bool {
+        self.need > 1 || (1 < self.room && self.room < options)
+    }
+}
+
+/// What is left of a problem at some node.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Size {
+    pub options: usize,
+    /// The items that still need an option.
+    pub items: usize,
+    pub entries: usize,
+}
+
+pub struct Matrix {
+    pub problem: Arc<Problem>,
+    pub quotas: Vec<Quota>,
+    pub size: Size,
+    /// The *slot* of each entry: its item if it has no colour, else a number past the items that
+    /// stands for the item in that colour.
+    slots: Vec<u32>,
+    pub slot_count: usize,
+    bitset_options: usize,
+}
+
+impl Matrix {
+    pub fn new(problem: Arc<Problem>, settings: &Settings) -> Self {
+        let clamp = |bound: u64| bound.min(u64::from(u32::MAX)) as u32;
+        let quota =
+            |item: &exacta_matrix::Item| Quota { need: clamp(item.min()), room: clamp(item.max()) };
+        let quotas: Vec<Quota> = problem.items().iter().map(quota).collect();
+        let mut colored = FxHashMap::default();
+        let mut slot = |entry: &Entry| {
+            let next = (quotas.len() + colored.len()) as u32;
+            if entry.color == NO_COLOR {
+                entry.item
+            } else {
+                *colored.entry(*entry).or_insert(next)
+            }
+        };
+        let slots = problem.options().flat_map(|(_, entries)| entries).map(&mut slot).collect();
+        let mut matrix = Self {
+            slots,
+            slot_count: quotas.len() + colored.len(),
+            size: Size {
+                items: quotas.iter().filter(|quota| quota.need > 0).count(),
+                ..Size::default()
+            },
+            problem,
+            quotas,
+            bitset_options: settings.bitset_options,
+        };
+        matrix.size.options = matrix.usable().count();
+        matrix.size.entries = matrix.usable().map(|option| matrix.slots(option).len()).sum();
+        matrix
+    }
+
+    /// The options that are live at the start.
+    pub fn usable(&self) -> impl Iterator<Item = OptionId> {
+        let has_room = |entry: &Entry| self.quotas[entry.item as usize].room > 0;
+        self.problem
+            .options()
+            .filter(move |(_, entries)| entries.iter().all(has_room))
+            .map(|(id, _)| id)
+    }
+
+    pub fn slots(&self, option: OptionId) -> &[u32] {
+        &self.slots[self.problem.entry_range(option)]
+    }
+
+    /// Whether a node of this size is searched faster as bitsets, and they fit in memory.
+    pub fn suits_bitsets(&self, size: Size) -> bool {
+        const ALWAYS_FAST_WORDS: usize = 1 << 13;
+        const MOST_WORDS: usize = 1 << 21;
+        let words = size.options.div_ceil(64).max(1);
+        let masks = self.slot_count.min(2 * size.entries + size.items);
+        if size.options > self.bitset_options || masks * words > MOST_WORDS {
+            return false;
+        }
+        // A node scans a mask for each item. On sparse sets it updates each entry of each rival.
+        let length = size.entries as f64 / size.options.max(1) as f64;
+        let updates = size.entries as f64 * length * length / size.items.max(1) as f64;
+        size.items * words <= ALWAYS_FAST_WORDS.max(16 * updates as usize)
+    }
+}

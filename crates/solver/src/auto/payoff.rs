@@ -1,0 +1,86 @@
+//! Learns at which sizes the leaf kernel beats branching.
+//!
+//! Now and then one node is searched both ways. Comparing on the same node removes the large
+//! differences between sub-trees, and counted work keeps the outcome the same on every machine.
+
+use super::leaf;
+
+/// Trials at one size use about one part in this many of the work.
+const WORK_PER_TRIAL_WORK: u64 = 512;
+/// An outcome fades by one part in this many at each later one.
+const MEMORY: i64 = 16;
+const OPTIONS_PER_BUCKET: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tactic {
+    Branch,
+    Leaf,
+    Both,
+}
+
+/// A node that the kernel has finished and that branching now searches again.
+pub struct Trial {
+    options: usize,
+    leaf_cost: u64,
+    started: u64,
+}
+
+impl Trial {
+    /// Leaves out work that plain branching would not have done.
+    pub fn excluding(self, work: u64) -> Self {
+        Self { started: self.started + work, ..self }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Bucket {
+    /// The work that the kernel saved in recent trials.
+    saved: i64,
+    next_trial: u64,
+}
+
+pub struct Payoff([Bucket; leaf::WIDTH / OPTIONS_PER_BUCKET]);
+
+impl Payoff {
+    pub fn new(warm_up: u64) -> Self {
+        Self([Bucket { saved: 0, next_trial: warm_up }; _])
+    }
+
+    /// How to search a node with this many live options. `None` is a node that does not fit the kernel.
+    #[inline(always)]
+    pub fn tactic(&self, options: Option<usize>, now: u64) -> Tactic {
+        match options.map(|options| self.0[bucket(options)]) {
+            Some(bucket) if now >= bucket.next_trial => Tactic::Both,
+            Some(bucket) if bucket.saved > 0 => Tactic::Leaf,
+            _ => Tactic::Branch,
+        }
+    }
+
+    pub fn gave_up(&mut self, options: usize, leaf_cost: u64, now: u64) {
+        self.record(options, -(leaf_cost as i64));
+        self.postpone(options, leaf_cost, now);
+    }
+
+    pub fn begin(&mut self, options: usize, leaf_cost: u64, now: u64) -> Trial {
+        self.postpone(options, leaf_cost, now);
+        Trial { options, leaf_cost, started: now }
+    }
+
+    pub fn finish(&mut self, trial: Trial, now: u64) {
+        self.record(trial.options, (now - trial.started) as i64 - trial.leaf_cost as i64);
+    }
+
+    fn postpone(&mut self, options: usize, cost: u64, now: u64) {
+        // Early trials come sooner, so that short searches learn too.
+        self.0[bucket(options)].next_trial = now + (cost * WORK_PER_TRIAL_WORK).min(now + cost);
+    }
+
+    fn record(&mut self, options: usize, saved: i64) {
+        let bucket = &mut self.0[bucket(options)];
+        bucket.saved += saved - bucket.saved / MEMORY;
+    }
+}
+
+fn bucket(options: usize) -> usize {
+    options.saturating_sub(1) / OPTIONS_PER_BUCKET
+}

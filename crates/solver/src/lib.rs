@@ -1,0 +1,15 @@
+//! Finds the solutions of an exact-cover [`Problem`](exacta_matrix::Problem). It knows no names
+//! and no syntax.
+//!
+//! A [`Solver`] holds what an engine derives from a problem. Each set of clues starts a search,
+//! which runs a slice of work at a time so that the caller decides when to stop.
+
+mod auto;
+mod links;
+mod settings;
+mod solver;
+mod step;
+
+pub use settings::{Engine, Settings};
+pub use solver::Solver;
+pub use step::{Goal, Stats, Step};

@@ -1,0 +1,29 @@
+/// What the caller wants from a search.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Goal {
+    /// Only the number of solutions: the search never stops at one.
+    #[default]
+    Count,
+    /// Each solution.
+    List,
+}
+
+/// Why a slice of a search ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    Solution,
+    /// The slice's work is used up.
+    Paused,
+    /// Every solution has been reached.
+    Done,
+}
+
+/// The progress of one search.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stats {
+    pub solutions: u64,
+    /// Options tried at a branch.
+    pub nodes: u64,
+    /// Counted work. A unit is about a processor cycle, but is the same on every machine.
+    pub work: u64,
+}

@@ -1,0 +1,175 @@
+//! Every engine, under random settings, against brute force and against each other.
+
+mod random;
+
+use std::sync::Arc;
+
+use exacta_matrix::{Builder, Clue, Entry, Item, OptionId, Problem, verify};
+use exacta_solver::{Engine, Goal, Settings, Solver, Step};
+use fastrand::Rng;
+
+type Solutions = Vec<Vec<OptionId>>;
+
+const LINKS: fn() -> Settings = || Settings { engine: Engine::Links, ..Settings::default() };
+
+/// The solutions in the order found, pausing every `slice` of work.
+fn list(solver: &mut Solver, clues: &[Clue], slice: u64) -> Solutions {
+    solver.start(clues, Goal::List);
+    let mut solutions = Vec::new();
+    loop {
+        match solver.run(slice) {
+            Step::Solution => solutions.push(solver.solution().to_vec()),
+            Step::Paused => {}
+            Step::Done => return solutions,
+        }
+    }
+}
+
+fn count(solver: &mut Solver, clues: &[Clue], slice: u64) -> u64 {
+    solver.start(clues, Goal::Count);
+    while solver.run(slice) != Step::Done {}
+    solver.stats().solutions
+}
+
+fn sorted(mut solutions: Solutions) -> Solutions {
+    solutions.sort();
+    solutions
+}
+
+fn brute_force(problem: &Problem, clues: &[Clue]) -> Solutions {
+    let options = problem.option_count() as OptionId;
+    let subsets = (0..1u32 << options)
+        .map(|set| (0..options).filter(|o| set >> o & 1 == 1).collect::<Vec<_>>());
+    sorted(subsets.filter(|subset| verify(problem, clues, subset).is_ok()).collect())
+}
+
+fn assert_finds(
+    solver: &mut Solver,
+    clues: &[Clue],
+    expected: &Solutions,
+    rng: &mut Rng,
+    case: &str,
+) {
+    let slice = 1 << rng.u32(0..24);
+    assert!(sorted(list(solver, clues, slice)) == *expected, "listing differs: {case}");
+    assert_eq!(solver.stats().solutions, expected.len() as u64, "{case}");
+    assert_eq!(count(solver, clues, slice), expected.len() as u64, "{case}");
+}
+
+#[test]
+fn small_problems_match_brute_force() {
+    let mut solvable = 0;
+    for seed in 0..3000 {
+        let rng = &mut Rng::with_seed(seed);
+        let (items, options) = (rng.usize(0..7), rng.usize(0..11));
+        let problem = Arc::new(random::problem(rng, items, options, 1..4));
+        let settings = [LINKS(), Settings::default(), random::settings(rng), random::settings(rng)];
+        let mut solvers = settings.map(|settings| Solver::new(problem.clone(), settings));
+        // One solver serves several sets of clues, as in a batch.
+        for clues in [random::clues(rng, &problem), Vec::new(), random::clues(rng, &problem)] {
+            let expected = brute_force(&problem, &clues);
+            solvable += usize::from(!expected.is_empty());
+            for (solver, settings) in solvers.iter_mut().zip(settings) {
+                assert_finds(solver, &clues, &expected, rng, &format!("seed {seed}, {settings:?}"));
+            }
+        }
+    }
+    assert!(solvable > 3000, "only {solvable} cases have a solution");
+}
+
+#[test]
+fn engines_agree_around_every_width() {
+    let mut solutions = 0;
+    for (round, edge) in
+        (0..6).flat_map(|round| [32, 64, 128, 256, 512, 768].map(|edge| (round, edge)))
+    {
+        for options in edge - 1..=edge + 1 {
+            for items in [12, 24, 63, 64, 65, 129] {
+                let seed = (round * 1000 + options) as u64 * 1000 + items as u64;
+                let rng = &mut Rng::with_seed(seed);
+                let longest = (items / 3).min(items * options / 600).max(2);
+                let problem = Arc::new(random::problem(rng, items, options, longest..longest + 2));
+                let clues = if rng.bool() { random::clues(rng, &problem) } else { Vec::new() };
+                let mut oracle = Solver::new(problem.clone(), LINKS());
+                oracle.start(&clues, Goal::Count);
+                if oracle.run(5_000_000) != Step::Done {
+                    continue;
+                }
+                let expected = sorted(list(&mut oracle, &clues, u64::MAX));
+                assert!(expected.iter().all(|solution| verify(&problem, &clues, solution).is_ok()));
+                solutions += expected.len();
+                for settings in [Settings::default(), random::settings(rng), random::settings(rng)]
+                {
+                    let solver = &mut Solver::new(problem.clone(), settings);
+                    assert_finds(
+                        solver,
+                        &clues,
+                        &expected,
+                        rng,
+                        &format!("seed {seed}, {settings:?}"),
+                    );
+                }
+            }
+        }
+    }
+    assert!(solutions > 100_000, "only {solutions} solutions were compared");
+}
+
+fn plain(items: usize, options: impl IntoIterator<Item = Vec<u32>>) -> Arc<Problem> {
+    let mut builder = Builder::default();
+    (0..items).for_each(|_| _ = builder.add_item(Item::ONCE).unwrap());
+    for option in options {
+        builder.add_option(&option.into_iter().map(Entry::plain).collect::<Vec<_>>()).unwrap();
+    }
+    Arc::new(builder.finish())
+}
+
+#[test]
+fn many_equal_options_are_different_solutions() {
+    for copies in [63, 64, 65, 255, 256, 257, 65_535, 65_536, 65_537, 70_000] {
+        let problem = plain(2, (0..copies).map(|_| vec![0]).chain([vec![1]]));
+        let expected = (0..copies).map(|copy| vec![copy, copies]).collect();
+        for settings in [LINKS(), Settings::default()] {
+            let solver = &mut Solver::new(problem.clone(), settings);
+            assert_finds(
+                solver,
+                &[],
+                &expected,
+                &mut Rng::with_seed(1),
+                &format!("{copies} copies"),
+            );
+        }
+    }
+}
+
+#[test]
+fn depth_is_not_limited_by_the_call_stack() {
+    let cells = 200_000;
+    let strip = plain(cells as usize, (1..cells).map(|cell| vec![cell - 1, cell]));
+    let ladder = (2..cells)
+        .map(|cell| vec![cell - 2, cell])
+        .chain((0..cells / 2).map(|c| vec![2 * c, 2 * c + 1]));
+    let ladder = plain(cells as usize, ladder);
+    let search = move || {
+        for settings in [LINKS(), Settings::default()] {
+            assert_eq!(count(&mut Solver::new(strip.clone(), settings), &[], u64::MAX), 1);
+        }
+        let mut solver = Solver::new(ladder.clone(), Settings::default());
+        solver.start(&[], Goal::List);
+        assert_eq!(solver.run(u64::MAX), Step::Solution);
+        assert_eq!(verify(&ladder, &[], solver.solution()), Ok(()));
+    };
+    std::thread::Builder::new().stack_size(256 << 10).spawn(search).unwrap().join().unwrap();
+}
+
+#[test]
+fn order_does_not_depend_on_pauses_the_processor_or_earlier_searches() {
+    let pairs = (0..12).flat_map(|a| (0..a).map(move |b| vec![b, a]));
+    let problem = plain(12, pairs);
+    let mut solver = Solver::new(problem.clone(), Settings::default());
+    let first = list(&mut solver, &[], u64::MAX);
+    assert_eq!(first.len(), 11 * 9 * 7 * 5 * 3);
+    assert!(list(&mut solver, &[], 100) == first);
+    let mut portable = Solver::new(problem, Settings { portable: true, ..Settings::default() });
+    assert!(list(&mut portable, &[], 5000) == first);
+}

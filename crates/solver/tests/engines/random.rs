@@ -1,0 +1,67 @@
+//! Seeded problems, clues and settings.
+
+use std::ops::Range;
+
+use exacta_matrix::{Builder, Clue, Entry, Item, NO_COLOR, OptionId, Problem, UNBOUNDED};
+use exacta_solver::{Engine, Settings};
+use fastrand::Rng;
+
+/// Most options come from partitions of the items, so that solutions exist.
+pub fn problem(rng: &mut Rng, items: usize, options: usize, lengths: Range<usize>) -> Problem {
+    let (bounded, secondary, colors) = (rng.usize(0..3) * 2, rng.usize(0..4), rng.u32(0..4));
+    let mut builder = Builder::default();
+    for _ in 0..items {
+        let min = rng.u64(0..3);
+        let item = match rng.usize(0..items.max(8)) {
+            kind if kind < bounded && rng.u8(0..4) == 0 => Item::Primary { min, max: UNBOUNDED },
+            kind if kind < bounded => Item::Primary { min, max: min + rng.u64(0..3) },
+            _ if rng.usize(0..8) < secondary => Item::Secondary,
+            _ => Item::ONCE,
+        };
+        builder.add_item(item).unwrap();
+    }
+    let mut pool: Vec<u32> = Vec::new();
+    for _ in 0..options {
+        if pool.is_empty() {
+            pool.extend(0..items as u32);
+            // Shuffling only near neighbours makes options fit together in many ways.
+            let reach = rng.usize(2..lengths.end * 2);
+            pool.chunks_mut(reach).for_each(|chunk| rng.shuffle(chunk));
+        }
+        let taken = pool.split_off(pool.len().saturating_sub(rng.usize(lengths.clone())));
+        let entry = |item| match builder.problem().item(item) {
+            Item::Secondary => Entry { item, color: rng.u32(0..=colors) },
+            Item::Primary { .. } => Entry::plain(item),
+        };
+        let entries: Vec<Entry> = taken.into_iter().map(entry).collect();
+        builder.add_option(&entries).or_else(|_| builder.skip_option()).unwrap();
+    }
+    builder.finish()
+}
+
+pub fn clues(rng: &mut Rng, problem: &Problem) -> Vec<Clue> {
+    let count = rng.usize(0..4).min(problem.option_count());
+    let clue = |_| {
+        let option = rng.u32(0..problem.option_count() as OptionId);
+        let colored = problem.option(option).iter().find(|entry| entry.color != NO_COLOR);
+        match (colored, rng.u8(0..4)) {
+            (Some(entry), 0) => Clue::RequireColor(entry.item, entry.color),
+            (Some(entry), 1) => Clue::ForbidColor(entry.item, entry.color),
+            (_, 0 | 2) => Clue::Require(option),
+            _ => Clue::Forbid(option),
+        }
+    };
+    (0..count).map(clue).collect()
+}
+
+/// Settings that make small problems take the paths of large ones.
+pub fn settings(rng: &mut Rng) -> Settings {
+    Settings {
+        engine: Engine::Auto,
+        portable: rng.bool(),
+        bitset_options: *rng.choice(&[0, 3, 6, 50, 200, 1 << 16]).unwrap(),
+        cache_words: *rng.choice(&[1, 40, 1 << 20]).unwrap(),
+        leaf_warm_up: *rng.choice(&[0, 0, 0, 1000, u64::MAX]).unwrap(),
+        leaf_steps: *rng.choice(&[3, 100, 1 << 16, 1 << 16]).unwrap(),
+    }
+}
