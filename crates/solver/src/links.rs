@@ -7,8 +7,6 @@
 //!
 //! This engine shares only the [`Problem`] with the other, so each is a check on the other.
 
-use std::ops::Range;
-
 use exacta_matrix::{Color, Item, NO_COLOR, OptionId, Problem};
 
 use crate::{Goal, Stats, Step};
@@ -23,96 +21,108 @@ struct Node {
     item: u32,
 }
 
-/// An item's place in the circular list of open items, and how often it is covered.
+/// The rest of a node, kept apart because the innermost loops do not read it.
+#[derive(Clone, Copy, Default)]
+struct Detail {
+    left: u32,
+    color: Color,
+    option: OptionId,
+}
+
+/// An item's place in the circular list of open items, and how often it may still be covered.
 #[derive(Clone, Copy)]
 struct Header {
-    left: usize,
-    right: usize,
+    left: u32,
+    right: u32,
+    /// The length of its list.
+    length: u32,
     primary: bool,
-    min: u64,
-    max: u64,
-    covered: u64,
+    /// The options that it still needs, and that it can still take. Both may go below 0.
+    need: i64,
+    room: i64,
 }
 
 /// One decision: which option is the next to cover `item`.
+#[derive(Clone, Copy)]
 struct Level {
     item: usize,
     /// The node of the option being tried. The item's head stands for "no further option".
     node: usize,
-    tries_left: u64,
-    /// The options tried here that are still hidden, where the item may take more than one.
-    set_aside: Vec<usize>,
+    tries_left: i64,
+    /// The length of `Links::set_aside` before this level.
+    set_aside: usize,
 }
 
 pub struct Links {
     nodes: Vec<Node>,
-    /// The colour and the option of each node.
-    colors: Vec<Color>,
-    options: Vec<OptionId>,
-    /// The nodes of each option.
-    ranges: Vec<Range<usize>>,
-    /// The length of each item's list.
-    lengths: Vec<u32>,
+    details: Vec<Detail>,
     /// One for each item, and a last one that heads the list of open items.
     headers: Vec<Header>,
     levels: Vec<Level>,
+    /// Options that a level has tried and keeps hidden, because its item may take more than one.
+    set_aside: Vec<usize>,
     /// Whether the last move went down the tree, to a position not yet looked at.
     advancing: bool,
     goal: Goal,
+    /// A rough cost of one node, since counting each update would slow it down.
+    node_work: u64,
     pub stats: Stats,
 }
 
 impl Links {
     /// Searches until `stats.work` reaches `until`.
+    #[inline(never)]
     pub fn run(&mut self, until: u64, solution: &mut Vec<OptionId>) -> Step {
         while self.stats.work < until {
-            if !self.advancing {
+            let level = if !std::mem::take(&mut self.advancing) {
                 let Some(level) = self.levels.pop() else { return Step::Done };
-                self.take_back(&level);
-                self.try_next(level);
+                self.take_back(level);
+                level
             } else if let Some((item, tries_left)) = self.choose_item() {
-                self.advancing = false;
-                if tries_left > 0 {
-                    self.commit(item);
-                    self.try_next(Level { item, node: item, tries_left, set_aside: Vec::new() });
+                if tries_left <= 0 {
+                    continue;
                 }
+                self.commit(item);
+                Level { item, node: item, tries_left, set_aside: self.set_aside.len() }
             } else {
-                self.advancing = false;
                 self.stats.solutions += 1;
-                if self.goal == Goal::List {
-                    let chosen = self.levels.iter().filter(|level| level.node != level.item);
-                    solution.extend(chosen.map(|level| self.options[level.node]));
-                    return Step::Solution;
+                if self.goal == Goal::Count {
+                    continue;
                 }
-            }
+                let chosen = self.levels.iter().filter(|level| level.node != level.item);
+                solution.extend(chosen.map(|level| self.details[level.node].option));
+                return Step::Solution;
+            };
+            self.try_next(level);
         }
         Step::Paused
     }
 
     /// The open item with the fewest ways to go on, and their number. An item that needs `k` more
     /// options cannot start with one of its last `k - 1`; one that needs none may also take none.
-    fn choose_item(&mut self) -> Option<(usize, u64)> {
+    fn choose_item(&self) -> Option<(usize, i64)> {
         let root = self.headers.len() - 1;
-        let (mut best, mut fewest) = (root, u64::MAX);
-        let mut item = self.headers[root].right;
-        while item != root && fewest > 1 {
-            let Header { right, min, covered, .. } = self.headers[item];
-            let ways =
-                (u64::from(self.lengths[item]) + 1).saturating_sub(min.saturating_sub(covered));
-            if ways < fewest {
-                (best, fewest) = (item, ways);
+        let (mut best, mut fewest) = (root, i64::MAX);
+        let mut item = self.headers[root].right as usize;
+        while item != root {
+            let Header { right, length, need, .. } = self.headers[item];
+            let ways = i64::from(length) + 1 - need.max(0);
+            if ways <= 1 {
+                return Some((item, ways));
             }
-            item = right;
-            self.stats.work += 4;
+            (best, fewest) = if ways < fewest { (item, ways) } else { (best, fewest) };
+            item = right as usize;
         }
         (best != root).then_some((best, fewest))
     }
 
     /// Moves `level` to its next choice, or leaves it for good.
+    #[inline(always)]
     fn try_next(&mut self, mut level: Level) {
         let item = level.item;
         if level.tries_left == 0 {
-            for &node in level.set_aside.iter().rev() {
+            for position in (level.set_aside..self.set_aside.len()).rev() {
+                let node = self.set_aside.swap_remove(position);
                 self.unhide(node);
                 self.relink(node);
             }
@@ -126,21 +136,31 @@ impl Links {
             if !self.is_full(item) {
                 self.unlink(node);
                 self.hide(node);
-                level.set_aside.push(node);
+                self.set_aside.push(node);
             }
-            self.others(node).for_each(|other| self.commit(other));
+            let mut other = self.nodes[node].right as usize;
+            while other != node {
+                self.commit(other);
+                other = self.nodes[other].right as usize;
+            }
         } else if !self.is_full(item) {
             self.close(item);
         }
         self.levels.push(level);
         self.advancing = true;
         self.stats.nodes += 1;
+        self.stats.work += self.node_work;
     }
 
     /// Undoes the choice that `level` is trying.
-    fn take_back(&mut self, level: &Level) {
+    #[inline(always)]
+    fn take_back(&mut self, level: Level) {
         if level.node != level.item {
-            self.others(level.node).rev().for_each(|other| self.uncommit(other));
+            let mut other = self.details[level.node].left as usize;
+            while other != level.node {
+                self.uncommit(other);
+                other = self.details[other].left as usize;
+            }
         } else if !self.is_full(level.item) {
             self.reopen(level.item);
         }
@@ -148,38 +168,43 @@ impl Links {
 
     /// Covers the node's item once more. If that fills it, its options leave the problem, but for
     /// those that give it the same colour.
+    #[inline(always)]
     fn commit(&mut self, node: usize) {
         let item = self.nodes[node].item as usize;
-        self.headers[item].covered += 1;
+        self.headers[item].need -= 1;
+        self.headers[item].room -= 1;
         if self.is_full(item) {
-            self.cover(item, self.colors[node]);
+            self.cover(item, self.details[node].color);
         }
     }
 
+    #[inline(always)]
     fn uncommit(&mut self, node: usize) {
         let item = self.nodes[node].item as usize;
         if self.is_full(item) {
-            self.uncover(item, self.colors[node]);
+            self.uncover(item, self.details[node].color);
         }
-        self.headers[item].covered -= 1;
+        self.headers[item].need += 1;
+        self.headers[item].room += 1;
     }
 
+    #[inline(always)]
     fn cover(&mut self, item: usize, color: Color) {
         self.close(item);
-        self.stats.work += 10 + 40 * u64::from(self.lengths[item]);
         let mut node = self.nodes[item].down as usize;
         while node != item {
-            if color == NO_COLOR || self.colors[node] != color {
+            if color == NO_COLOR || self.details[node].color != color {
                 self.hide(node);
             }
             node = self.nodes[node].down as usize;
         }
     }
 
+    #[inline(always)]
     fn uncover(&mut self, item: usize, color: Color) {
         let mut node = self.nodes[item].up as usize;
         while node != item {
-            if color == NO_COLOR || self.colors[node] != color {
+            if color == NO_COLOR || self.details[node].color != color {
                 self.unhide(node);
             }
             node = self.nodes[node].up as usize;
@@ -207,7 +232,7 @@ impl Links {
         let Node { up, down, right, item } = self.nodes[node];
         self.nodes[up as usize].down = down;
         self.nodes[down as usize].up = up;
-        self.lengths[item as usize] -= 1;
+        self.headers[item as usize].length -= 1;
         right as usize
     }
 
@@ -215,54 +240,48 @@ impl Links {
         let Node { up, down, right, item } = self.nodes[node];
         self.nodes[up as usize].down = node as u32;
         self.nodes[down as usize].up = node as u32;
-        self.lengths[item as usize] += 1;
+        self.headers[item as usize].length += 1;
         right as usize
     }
 
     /// Takes an item out of the list of open items. A secondary item is never in it.
     fn close(&mut self, item: usize) {
         if let Header { left, right, primary: true, .. } = self.headers[item] {
-            self.headers[left].right = right;
-            self.headers[right].left = left;
+            self.headers[left as usize].right = right;
+            self.headers[right as usize].left = left;
         }
     }
 
     fn reopen(&mut self, item: usize) {
         if let Header { left, right, primary: true, .. } = self.headers[item] {
-            self.headers[left].right = item;
-            self.headers[right].left = item;
+            self.headers[left as usize].right = item as u32;
+            self.headers[right as usize].left = item as u32;
         }
     }
 
     fn is_full(&self, item: usize) -> bool {
-        self.headers[item].covered == self.headers[item].max
-    }
-
-    /// The other nodes of the node's option.
-    fn others(&self, node: usize) -> impl DoubleEndedIterator<Item = usize> + use<> {
-        self.ranges[self.options[node] as usize].clone().filter(move |&other| other != node)
+        self.headers[item].room == 0
     }
 
     pub fn new(problem: &Problem, goal: Goal) -> Self {
         let root = problem.items().len();
         let header = |item: &Item| Header {
-            left: root,
-            right: root,
+            left: root as u32,
+            right: root as u32,
+            length: 0,
             primary: item.is_primary(),
-            min: item.min(),
-            max: item.max(),
-            covered: 0,
+            need: item.min().try_into().unwrap_or(i64::MAX),
+            room: item.max().try_into().unwrap_or(i64::MAX),
         };
         let mut links = Self {
             nodes: (0..root as u32).map(|i| Node { up: i, down: i, right: i, item: i }).collect(),
-            colors: vec![NO_COLOR; root],
-            options: vec![0; root],
-            ranges: vec![0..0; problem.option_count()],
-            lengths: vec![0; root],
+            details: vec![Detail::default(); root],
             headers: problem.items().iter().chain([&Item::Secondary]).map(header).collect(),
             levels: Vec::new(),
+            set_aside: Vec::new(),
             advancing: true,
             goal,
+            node_work: 100 + problem.entry_count() as u64 / 4,
             stats: Stats::default(),
         };
         for item in 0..root {
@@ -270,16 +289,15 @@ impl Links {
             links.reopen(item);
         }
         for (option, entries) in problem.options() {
-            let range = links.nodes.len()..links.nodes.len() + entries.len();
-            for (node, entry) in range.clone().zip(entries) {
-                let right = if node + 1 == range.end { range.start } else { node + 1 } as u32;
+            let (first, length) = (links.nodes.len(), entries.len());
+            for (index, entry) in entries.iter().enumerate() {
+                let [left, right] =
+                    [length - 1, 1].map(|step| (first + (index + step) % length) as u32);
                 let up = links.nodes[entry.item as usize].up;
                 links.nodes.push(Node { up, down: entry.item, right, item: entry.item });
-                links.colors.push(entry.color);
-                links.options.push(option);
-                links.relink(node);
+                links.details.push(Detail { left, color: entry.color, option });
+                links.relink(first + index);
             }
-            links.ranges[option as usize] = range;
         }
         for item in 0..root {
             if links.is_full(item) {

@@ -5,6 +5,7 @@
 
 use exacta_matrix::OptionId;
 
+use super::forecast::Forecast;
 use crate::{Goal, Stats};
 
 /// Stands for an item that every option has.
@@ -21,6 +22,7 @@ pub enum Verdict {
     Branch {
         item: u32,
         tries: u32,
+        live: u32,
     },
     /// It needs a branch, but would be searched faster in a smaller form.
     Shrunk,
@@ -55,6 +57,8 @@ struct Frame {
     item: u32,
     tries_left: u32,
     path_length: u32,
+    live: u32,
+    scanned_before: u64,
 }
 
 /// The position of a search, across all its layers.
@@ -66,6 +70,9 @@ pub struct Walk {
     pub until: u64,
     /// The options included so far.
     pub path: Vec<OptionId>,
+    /// The columns counted so far, and how many to expect below a node.
+    pub scanned: u64,
+    pub forecast: Forecast,
     frames: Vec<Frame>,
     at_new_root: bool,
 }
@@ -74,6 +81,7 @@ impl Walk {
     pub fn reset(&mut self, goal: Goal) {
         self.goal = goal;
         self.stats = Stats::default();
+        self.forecast = Forecast::default();
         self.path.clear();
         self.frames.clear();
     }
@@ -99,6 +107,7 @@ impl Walk {
                     return Event::Exhausted;
                 };
                 if frame.tries_left == 0 {
+                    self.forecast.record(frame.live, self.scanned - frame.scanned_before);
                     self.frames.pop();
                     continue;
                 }
@@ -113,10 +122,10 @@ impl Walk {
             match state.examine(self.depth(base), self) {
                 Verdict::Dead => {}
                 Verdict::Shrunk => return Event::Shrunk,
-                Verdict::Branch { item, tries } => self.branch(item, tries),
+                Verdict::Branch { item, tries, live } => self.branch(item, tries, live),
                 Verdict::Solved { spare } => {
                     if spare > 0 {
-                        self.branch(ANY_ITEM, spare);
+                        self.branch(ANY_ITEM, spare, spare);
                     }
                     match self.goal {
                         Goal::Count => self.stats.solutions += 1,
@@ -128,7 +137,8 @@ impl Walk {
     }
 
     #[inline(always)]
-    fn branch(&mut self, item: u32, tries_left: u32) {
-        self.frames.push(Frame { item, tries_left, path_length: self.path.len() as u32 });
+    fn branch(&mut self, item: u32, tries_left: u32, live: u32) {
+        let (path_length, scanned_before) = (self.path.len() as u32, self.scanned);
+        self.frames.push(Frame { item, tries_left, path_length, live, scanned_before });
     }
 }

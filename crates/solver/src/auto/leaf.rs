@@ -57,6 +57,8 @@ impl Tiny {
 struct Node {
     live: u64,
     open: u64,
+    /// The live options of the first open item.
+    tries: u64,
     chosen: u64,
 }
 
@@ -151,7 +153,12 @@ impl Leaf {
         let options = tiny.live.count_ones() as usize;
         let most_counted = if COUNTED { (0..options).map(counted_of).max()? } else { 0 };
 
-        queue[0] = Node { live: tiny.live, open: tiny.open, chosen: 0 };
+        queue[0] = Node {
+            live: tiny.live,
+            open: tiny.open,
+            tries: tiny.live & columns[tiny.open.trailing_zeros() as usize],
+            chosen: 0,
+        };
         let (mut head, mut tail, mut found) = (0, 1, 0);
         while head != tail {
             // A step adds at most one node to the queue.
@@ -161,13 +168,14 @@ impl Leaf {
             }
             for at in head..stop {
                 let node = queue[at % QUEUE];
-                let tries = node.live & columns[node.open.trailing_zeros() as usize];
+                let tries = node.tries;
                 let (option, others) =
                     (tries.trailing_zeros() as usize % WIDTH, tries & tries.wrapping_sub(1));
                 let bit = tries ^ others;
                 let mut child = Node {
                     live: node.live & !tiny.kills[option],
                     open: node.open & !tiny.covers[option],
+                    tries: 0,
                     chosen: node.chosen | bit,
                 };
                 // Every option takes as many turns as the longest, which keeps the loop predictable.
@@ -182,16 +190,17 @@ impl Leaf {
                         item_bit & u64::from(taken < tiny.quotas[item].need).wrapping_neg();
                     counted ^= item_bit;
                 }
-                let mut put = |node: Node, keep: bool| {
+                let mut put = |node: Node| {
                     let place = &mut queue[tail % QUEUE];
-                    (place.live, place.open) = (node.live, node.open);
+                    (place.live, place.open, place.tries) = (node.live, node.open, node.tries);
                     if COUNTED || LIST {
                         place.chosen = node.chosen;
                     }
-                    tail += usize::from(keep);
+                    tail += usize::from(node.tries != 0);
                 };
-                put(Node { live: node.live ^ bit, ..node }, others != 0);
-                put(child, child.live & columns[child.open.trailing_zeros() as usize] != 0);
+                child.tries = child.live & columns[child.open.trailing_zeros() as usize];
+                put(Node { live: node.live ^ bit, tries: others, ..node });
+                put(child);
                 found += u64::from(child.open == 0);
                 if LIST && child.open == 0 {
                     self.solutions.push(child.chosen);
@@ -201,7 +210,7 @@ impl Leaf {
             stats.work += 16;
         }
         stats.nodes += head as u64;
-        stats.work += head as u64 * u64::from(7 + 6 * most_counted);
+        stats.work += head as u64 * u64::from(8 + 7 * most_counted);
         (head == tail).then_some(found)
     }
 }

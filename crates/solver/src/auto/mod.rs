@@ -7,6 +7,7 @@
 mod bits;
 mod cpu;
 mod driver;
+mod forecast;
 mod leaf;
 mod matrix;
 mod payoff;

@@ -271,7 +271,11 @@ impl State for SparseState<'_> {
                         entries: sets.live_entries,
                     };
                     let shrunk = self.matrix.suits_bitsets(size);
-                    return if shrunk { Verdict::Shrunk } else { Verdict::Branch { item, tries } };
+                    return if shrunk {
+                        Verdict::Shrunk
+                    } else {
+                        Verdict::Branch { item, tries, live: size.options as u32 }
+                    };
                 }
             }
         }

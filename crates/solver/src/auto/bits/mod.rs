@@ -72,7 +72,7 @@ impl Tables {
         payoff: &'a Payoff,
     ) -> BitState<'a, S, W, M> {
         let (table, outer) = self.split(matrix);
-        BitState { simd, table, outer, payoff }
+        BitState { simd, table, outer, payoff, newest: 0 }
     }
 
     #[inline(always)]

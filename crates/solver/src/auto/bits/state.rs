@@ -10,11 +10,16 @@ use crate::auto::driver::{ANY_ITEM, State, Verdict, Walk};
 use crate::auto::leaf;
 use crate::auto::payoff::{Payoff, Tactic};
 
+/// What packing a word costs, with the effects that follow, in words scanned.
+const COPY_COST: u64 = 12;
+
 pub struct BitState<'a, S, const W: usize, const M: usize> {
     pub(super) simd: S,
     pub(super) table: &'a mut Table,
     pub(super) outer: Outer<'a>,
     pub(super) payoff: &'a Payoff,
+    /// The option included last.
+    pub(super) newest: usize,
 }
 
 /// What a pass over the open items found.
@@ -62,6 +67,7 @@ impl<S: Simd, const W: usize, const M: usize> BitState<'_, S, W, M> {
     fn include(&mut self, depth: usize, option: usize, walk: &mut Walk) {
         let (words, item_words, stride) = self.widths();
         let place = self.table.fetch(self.simd, &mut self.outer, option, &mut walk.stats.work);
+        self.newest = option;
         let table = &mut *self.table;
         walk.path.push(table.options[option]);
         let (kills, covers) = table.effects.get(place, words + item_words).split_at(words);
@@ -86,13 +92,30 @@ impl<S: Simd, const W: usize, const M: usize> BitState<'_, S, W, M> {
         }
     }
 
+    /// Counts the options of every open item. `suspect` is tried first, and becomes the item that
+    /// has none.
     #[inline(always)]
-    fn scan(&self, depth: usize, walk: &mut Walk) -> Scan {
+    fn scan(&self, depth: usize, suspect: &mut u32, walk: &mut Walk) -> Scan {
         let (words, item_words, stride) = self.widths();
-        let (table, live) = (&*self.table, self.live(depth));
+        let (table, live, open) = (&*self.table, self.live(depth), self.open(depth));
+        let mut charge = |columns: u32| {
+            walk.scanned += u64::from(columns);
+            walk.stats.work += 40 + u64::from(columns) * (4 + words as u64 / 2);
+        };
+        if W != 1
+            && words::get(open, *suspect as usize)
+                & (words::fold_common(
+                    self.simd,
+                    live,
+                    row(&table.columns, *suspect as usize, words),
+                ) == 0)
+        {
+            charge(1);
+            return Scan::Dead;
+        }
         let mut best = u64::MAX;
         let mut scanned = 0;
-        for (index, &open) in self.open(depth).iter().enumerate() {
+        for (index, &open) in open.iter().enumerate() {
             let columns = row(&table.columns, index, 64 * words);
             let counted = if table.has_counted { open & table.counted[index] } else { 0 };
             scanned += open.count_ones();
@@ -100,10 +123,17 @@ impl<S: Simd, const W: usize, const M: usize> BitState<'_, S, W, M> {
             while rest != 0 {
                 let bit = rest.trailing_zeros() as usize % 64;
                 rest &= rest - 1;
-                let ways = words::count_common(live, row(columns, bit, words));
+                let column = row(columns, bit, words);
+                let mut ways = words::fold_common(self.simd, live, column);
+                if words >= words::FOLDED_WIDTH {
+                    if u64::from(ways) >= best >> 32 {
+                        continue;
+                    }
+                    ways = words::count_common(live, column);
+                }
                 if ways == 0 {
-                    walk.stats.work +=
-                        40 + u64::from(scanned - rest.count_ones()) * (2 + words as u64);
+                    charge(scanned - rest.count_ones());
+                    *suspect = (64 * index + bit) as u32;
                     return Scan::Dead;
                 }
                 best = best.min(u64::from(ways) << 32 | (64 * index + bit) as u64);
@@ -117,7 +147,7 @@ impl<S: Simd, const W: usize, const M: usize> BitState<'_, S, W, M> {
                 best = best.min(u64::from(ways) << 32 | (64 * index + bit) as u64);
             }
         }
-        walk.stats.work += 40 + u64::from(scanned) * (2 + words as u64);
+        charge(scanned);
         match (best >> 32) as u32 {
             0 => Scan::Dead,
             u32::MAX => Scan::NoneOpen,
@@ -125,16 +155,22 @@ impl<S: Simd, const W: usize, const M: usize> BitState<'_, S, W, M> {
         }
     }
 
+    /// Hands the node over if the leaf kernel or a narrower table would repay the copying.
     #[inline(always)]
-    fn has_shrunk(&self, depth: usize, walk: &Walk) -> bool {
+    fn branch_or_shrink(&self, depth: usize, item: usize, tries: u32, walk: &Walk) -> Verdict {
+        let words = self.live(depth).len();
+        let (live, open) = (words::count(self.live(depth)), words::count(self.open(depth)));
+        let narrow = words::width(live as usize);
+        let saved = walk.forecast.expected(live) * (words - narrow) as u64;
+        let copying = COPY_COST * (u64::from(open) * (words as u64 + 2) + u64::from(live));
+        let to_leaf = self.payoff.tactic(leaf::size(live, open), walk.stats.work) != Tactic::Branch;
         // The root of a packed table is as small as it gets.
-        if depth == 0 && !self.outer.tables.is_empty() {
-            return false;
+        let is_packed = depth == 0 && !self.outer.tables.is_empty();
+        if !is_packed && (to_leaf || (2 * narrow <= words && saved > copying)) {
+            Verdict::Shrunk
+        } else {
+            Verdict::Branch { item: item as u32, tries, live }
         }
-        let (live, options) = (self.live(depth), words::count(self.live(depth)));
-        let size = leaf::size(options, words::count(self.open(depth)));
-        self.payoff.tactic(size, walk.stats.work) != Tactic::Branch
-            || (live.len() > 2 && 2 * words::width(options as usize) <= live.len())
     }
 }
 
@@ -159,14 +195,17 @@ impl<S: Simd, const W: usize, const M: usize> State for BitState<'_, S, W, M> {
     #[inline(always)]
     fn examine(&mut self, depth: usize, walk: &mut Walk) -> Verdict {
         loop {
-            match self.scan(depth, walk) {
-                Scan::Dead => return Verdict::Dead,
+            let mut suspect = self.table.suspects[self.newest];
+            match self.scan(depth, &mut suspect, walk) {
+                Scan::Dead => {
+                    self.table.suspects[self.newest] = suspect;
+                    return Verdict::Dead;
+                }
                 Scan::NoneOpen => return Verdict::Solved { spare: words::count(self.live(depth)) },
                 Scan::Best(item, 1) => {
                     self.include(depth, self.first_option(depth, item as u32), walk)
                 }
-                Scan::Best(..) if self.has_shrunk(depth, walk) => return Verdict::Shrunk,
-                Scan::Best(item, tries) => return Verdict::Branch { item: item as u32, tries },
+                Scan::Best(item, tries) => return self.branch_or_shrink(depth, item, tries, walk),
             }
         }
     }

@@ -24,6 +24,8 @@ pub struct Table {
     /// The items that need an option at the root.
     pub needy: Vec<u64>,
     pub effects: Cache,
+    /// For each option, the item that it last left with no options. It often does so again.
+    pub suspects: Vec<u32>,
     /// For each depth: the live options, the open items and, if items count, the chosen options.
     pub nodes: Vec<u64>,
     /// How the next table out maps onto this one.
@@ -68,6 +70,8 @@ impl Table {
         words::fill(root.live, self.options.len());
         root.open.copy_from_slice(&self.needy);
         root.chosen.fill(0);
+        self.suspects.clear();
+        self.suspects.resize(self.options.len().max(1), 0);
     }
 
     /// The words of a node.

@@ -1,5 +1,7 @@
 //! Bitsets as slices of words.
 
+use fearless_simd::{prelude::*, u64x4};
+
 /// The words that a table gives to this many options. Few widths mean few specialised loops.
 #[inline(always)]
 pub fn width(options: usize) -> usize {
@@ -61,6 +63,25 @@ pub fn count_common(a: &[u64], b: &[u64]) -> u32 {
         total += u64::from((a & b).count_ones());
     }
     total as u32
+}
+
+/// The narrowest sets for which folding is quicker than counting.
+pub const FOLDED_WIDTH: usize = 8;
+
+/// A lower bound on [`count_common`] at a fraction of its cost: the words are ORed together before
+/// they are counted. It is 0 only when the count is, and seldom off when the count is small.
+#[inline(always)]
+pub fn fold_common<S: Simd>(simd: S, a: &[u64], b: &[u64]) -> u32 {
+    if a.len() < FOLDED_WIDTH {
+        return count_common(a, b);
+    }
+    let mut folded = u64x4::splat(simd, 0);
+    for (a, b) in a.as_chunks::<4>().0.iter().zip(b.as_chunks::<4>().0) {
+        folded |= u64x4::from_slice(simd, a) & u64x4::from_slice(simd, b);
+    }
+    let (low, high) = folded.split();
+    let [low, high] = (low | high).into();
+    low.count_ones() + u64::count_ones(high)
 }
 
 /// The lowest bit of two sets that have one in common.

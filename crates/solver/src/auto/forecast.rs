@@ -1,0 +1,35 @@
+//! Predicts the size of a node's sub-tree from earlier nodes with about as many live options.
+
+/// An outcome fades by one part in this many at each later one.
+const MEMORY: u64 = 32;
+
+pub struct Forecast {
+    /// For each size class, `MEMORY` times the recent mean.
+    sums: [u64; 128],
+}
+
+impl Default for Forecast {
+    fn default() -> Self {
+        Self { sums: [0; _] }
+    }
+}
+
+impl Forecast {
+    #[inline(always)]
+    pub fn record(&mut self, options: u32, outcome: u64) {
+        let sum = &mut self.sums[class(options)];
+        *sum = if *sum == 0 { outcome * MEMORY } else { *sum - *sum / MEMORY + outcome };
+    }
+
+    #[inline(always)]
+    pub fn expected(&self, options: u32) -> u64 {
+        self.sums[class(options)] / MEMORY
+    }
+}
+
+/// Four classes for each power of two.
+#[inline(always)]
+fn class(options: u32) -> usize {
+    let scale = (options | 4).ilog2() - 2;
+    (4 * scale + (options >> scale)) as usize % 128
+}
