@@ -51,11 +51,30 @@ codes! {
         BadSize = "bad-size",
         // Specs.
         Syntax = "syntax",
+        Misplaced = "misplaced",
+        UnknownName = "unknown-name",
+        DuplicateName = "duplicate-name",
+        BadCall = "bad-call",
+        BadParam = "bad-param",
+        WrongKind = "wrong-kind",
+        Arithmetic = "arithmetic",
+        BadIndex = "bad-index",
+        BadValue = "bad-value",
+        Assertion = "assertion",
+        NoPrimary = "no-primary",
+        BadColor = "bad-color",
+        DuplicateLabel = "duplicate-label",
+        BadClue = "bad-clue",
+        ForbiddenPath = "forbidden-path",
     }
     Warning {
         EmptyFile = "empty-file",
         SkippedRow = "skipped-row",
         EqualOptions = "equal-options",
+        EqualPieces = "equal-pieces",
+        EmptyEntry = "empty-entry",
+        Unused = "unused",
+        RaggedPicture = "ragged-picture",
     }
     Finding {
         Uncovered = "uncovered",
