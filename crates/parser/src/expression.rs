@@ -26,16 +26,22 @@ impl TreeBuilder {
     }
 
     fn operation(&mut self, pair: Pair) -> Built<Expr> {
-        self.nested(self.start(&pair), |builder| builder.ranked(&mut pair.into_inner().peekable(), 0))
+        self.nested(self.start(&pair), |builder| {
+            builder.ranked(&mut pair.into_inner().peekable(), 0)
+        })
     }
 
     /// Reads on while the operators have at least the rank `lowest`.
     fn ranked(&mut self, parts: &mut Parts, lowest: u8) -> Built<Expr> {
         let mut left = self.operand(parts)?;
-        while let Some(rank) = next_operator(parts).map(Operator::rank).filter(|&rank| rank >= lowest) {
+        while let Some(rank) =
+            next_operator(parts).map(Operator::rank).filter(|&rank| rank >= lowest)
+        {
             let mut rest = Vec::new();
             let mut span = left.span;
-            while let Some(operator) = next_operator(parts).filter(|operator| operator.rank() == rank) {
+            while let Some(operator) =
+                next_operator(parts).filter(|operator| operator.rank() == rank)
+            {
                 let at = self.start(&parts.next().expect("just seen"));
                 // `**` groups from the right.
                 let inner = rank + u8::from(operator != Operator::Power);
@@ -52,14 +58,19 @@ impl TreeBuilder {
         let first = parts.next().expect("the grammar has an operand here");
         let start = self.start(&first);
         if first.as_rule() == Rule::prefix {
-            let (kind, rank): (fn(_) -> _, _) = if first.as_str() == "-" { (Kind::Negate, SIGN_RANK) } else { (Kind::Not, NOT_RANK) };
+            let (kind, rank): (fn(_) -> _, _) = if first.as_str() == "-" {
+                (Kind::Negate, SIGN_RANK)
+            } else {
+                (Kind::Not, NOT_RANK)
+            };
             let operand = self.nested(start, |builder| builder.ranked(parts, rank))?;
             return Ok(Expr { span: start.to(operand.span), kind: kind(Box::new(operand)) });
         }
         let mut expr = match parts.next_if(|part| part.as_rule() == Rule::arguments) {
             Some(arguments) => {
                 let span = start.to(self.span(&arguments));
-                let arguments = children(&arguments, Rule::argument).map(|argument| self.argument(&argument));
+                let arguments =
+                    children(&arguments, Rule::argument).map(|argument| self.argument(&argument));
                 let arguments = arguments.collect::<Built<_>>()?;
                 Expr { kind: Kind::Call(self.name(&first), arguments), span }
             }
@@ -85,11 +96,13 @@ impl TreeBuilder {
         let has = |rule| children(&pair, rule).next().is_some();
         let mut exprs = self.exprs(&pair)?;
         let kind = match pair.as_rule() {
-            Rule::integer => Kind::Integer(pair.as_str().replace('_', "").parse().map_err(|_| {
-                Diagnostic::new(Code::Arithmetic, "this number does not fit in 64 bits")
-                    .label(span, "too large")
-                    .help(format!("the largest integer is {}", i64::MAX))
-            })?),
+            Rule::integer => {
+                Kind::Integer(pair.as_str().replace('_', "").parse().map_err(|_| {
+                    Diagnostic::new(Code::Arithmetic, "this number does not fit in 64 bits")
+                        .label(span, "too large")
+                        .help(format!("the largest integer is {}", i64::MAX))
+                })?)
+            }
             Rule::boolean => Kind::Boolean(pair.as_str() == "true"),
             Rule::name => Kind::Name(pair.as_str().into()),
             Rule::long_text => Kind::Text(dedent(&pair.as_str()[3..pair.as_str().len() - 3])),
@@ -100,9 +113,13 @@ impl TreeBuilder {
             }
             Rule::parens if exprs.len() == 1 && !has(Rule::comma) => exprs.remove(0).kind,
             Rule::parens => Kind::Tuple(exprs),
-            Rule::list if has(Rule::clauses) => Kind::ListFor(Box::new(exprs.remove(0)), self.clauses(&pair)?),
+            Rule::list if has(Rule::clauses) => {
+                Kind::ListFor(Box::new(exprs.remove(0)), self.clauses(&pair)?)
+            }
             Rule::list => Kind::List(exprs),
-            _ if has(Rule::clauses) => Kind::MapFor(Box::new(pairs(exprs).remove(0)), self.clauses(&pair)?),
+            _ if has(Rule::clauses) => {
+                Kind::MapFor(Box::new(pairs(exprs).remove(0)), self.clauses(&pair)?)
+            }
             _ => Kind::Map(pairs(exprs)),
         };
         Ok(Expr { kind, span })

@@ -14,7 +14,8 @@ use tree::{Grammar, Rule, TreeBuilder};
 
 /// The statements of a spec, or its syntax errors. Lines end in `\n` alone.
 pub fn parse(source: SourceId, text: &str) -> Result<Vec<ast::Statement>, Vec<Diagnostic>> {
-    let pairs = Grammar::parse(Rule::file, text).map_err(|error| errors::explain(source, text, error))?;
+    let pairs =
+        Grammar::parse(Rule::file, text).map_err(|error| errors::explain(source, text, error))?;
     TreeBuilder::new(source).statements(pairs).map_err(|error| vec![*error])
 }
 

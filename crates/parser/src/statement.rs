@@ -2,8 +2,13 @@ use crate::ast::{Bound, Clause, Expr, Pattern, Section, Statement, StatementKind
 use crate::tree::{Built, Pair, Rule, TreeBuilder, child, children};
 
 impl TreeBuilder {
-    pub fn statements<'a>(&mut self, pairs: impl Iterator<Item = Pair<'a>>) -> Built<Vec<Statement>> {
-        let is_statement = |pair: &Pair| !matches!(pair.as_rule(), Rule::open_brace | Rule::close_brace | Rule::EOI);
+    pub fn statements<'a>(
+        &mut self,
+        pairs: impl Iterator<Item = Pair<'a>>,
+    ) -> Built<Vec<Statement>> {
+        let is_statement = |pair: &Pair| {
+            !matches!(pair.as_rule(), Rule::open_brace | Rule::close_brace | Rule::EOI)
+        };
         pairs.filter(is_statement).map(|pair| self.statement(&pair)).collect()
     }
 
@@ -16,7 +21,9 @@ impl TreeBuilder {
     }
 
     fn statement(&mut self, pair: &Pair) -> Built<Statement> {
-        let is_block = |pair: &Pair| matches!(pair.as_rule(), Rule::block | Rule::top_block | Rule::branch | Rule::top_if);
+        let is_block = |pair: &Pair| {
+            matches!(pair.as_rule(), Rule::block | Rule::top_block | Rule::branch | Rule::top_if)
+        };
         let heading = pair.clone().into_inner().take_while(|part| !is_block(part)).last();
         let span = self.start(pair).to(self.span(heading.as_ref().unwrap_or(pair)));
         let keyword = pair.clone().into_inner().next().map_or("", |first| first.as_str());
@@ -24,11 +31,14 @@ impl TreeBuilder {
         let mut exprs = self.exprs(pair)?.into_iter();
         let mut expr = || exprs.next().expect("the grammar has this expression");
         let mut blocks = pair.clone().into_inner().filter(is_block);
-        let mut block = |builder: &mut Self| blocks.next().map_or(Ok(Vec::new()), |block| builder.block(block));
+        let mut block =
+            |builder: &mut Self| blocks.next().map_or(Ok(Vec::new()), |block| builder.block(block));
         let kind = match pair.as_rule() {
             Rule::param => Kind::Param(self.name(&child(pair, Rule::name)), expr()),
             Rule::constant => Kind::Let(self.pattern(child(pair, Rule::pattern))?, expr()),
-            Rule::function => Kind::Function(self.name(&child(pair, Rule::name)), self.patterns(pair)?, expr()),
+            Rule::function => {
+                Kind::Function(self.name(&child(pair, Rule::name)), self.patterns(pair)?, expr())
+            }
             Rule::for_loop | Rule::top_for => Kind::For(self.clauses(pair)?, block(self)?),
             Rule::branch | Rule::top_if => Kind::If(expr(), block(self)?, block(self)?),
             Rule::assert => Kind::Assert(expr(), exprs.next()),
@@ -44,14 +54,22 @@ impl TreeBuilder {
             Rule::declare => Kind::Declare {
                 primary: keyword == "primary",
                 items: self.exprs(&child(pair, Rule::exprs))?,
-                bounds: children(pair, Rule::bound).map(|bound| self.bound(&bound)).collect::<Built<_>>()?,
+                bounds: children(pair, Rule::bound)
+                    .map(|bound| self.bound(&bound))
+                    .collect::<Built<_>>()?,
             },
-            Rule::clue => Kind::Clue { require: keyword == "require", targets: self.exprs(&child(pair, Rule::exprs))? },
+            Rule::clue => Kind::Clue {
+                require: keyword == "require",
+                targets: self.exprs(&child(pair, Rule::exprs))?,
+            },
             Rule::objective => Kind::Objective { maximize: keyword == "maximize" },
             Rule::check => Kind::Check(expr()),
-            Rule::distinct => Kind::Distinct(children(pair, Rule::name).map(|name| self.name(&name)).collect()),
+            Rule::distinct => {
+                Kind::Distinct(children(pair, Rule::name).map(|name| self.name(&name)).collect())
+            }
             Rule::symmetry => {
-                let sides = children(pair, Rule::mapping).map(|mapping| Ok(pairs(self.exprs(&mapping)?)));
+                let sides =
+                    children(pair, Rule::mapping).map(|mapping| Ok(pairs(self.exprs(&mapping)?)));
                 Kind::Symmetry(sides.collect::<Built<Vec<_>>>()?.concat())
             }
             Rule::print => Kind::Print(expr()),
@@ -59,7 +77,9 @@ impl TreeBuilder {
             Rule::fill => Kind::Fill { cells: expr(), value: exprs.next() },
             _ => {
                 let first = expr();
-                let mut entries = children(pair, Rule::exprs).next().map_or(Ok(Vec::new()), |rest| self.exprs(&rest))?;
+                let mut entries = children(pair, Rule::exprs)
+                    .next()
+                    .map_or(Ok(Vec::new()), |rest| self.exprs(&rest))?;
                 let label = if children(pair, Rule::colon).next().is_some() {
                     Some(first)
                 } else {
@@ -75,7 +95,12 @@ impl TreeBuilder {
     fn bound(&mut self, pair: &Pair) -> Built<Bound> {
         let word = child(pair, Rule::bound_).as_str();
         let value = self.expr(child(pair, Rule::expr))?;
-        Ok(Bound { sets_min: !word.ends_with("most"), sets_max: !word.ends_with("least"), value, span: self.span(pair) })
+        Ok(Bound {
+            sets_min: !word.ends_with("most"),
+            sets_max: !word.ends_with("least"),
+            value,
+            span: self.span(pair),
+        })
     }
 
     /// The clauses of a loop or a comprehension. Each counts as nested in the one before.
@@ -84,7 +109,10 @@ impl TreeBuilder {
         let mut clauses = Vec::new();
         for part in child(owner, Rule::clauses).into_inner() {
             clauses.push(match part.as_rule() {
-                Rule::each => Clause::Each(self.pattern(child(&part, Rule::pattern))?, self.expr(child(&part, Rule::expr))?),
+                Rule::each => Clause::Each(
+                    self.pattern(child(&part, Rule::pattern))?,
+                    self.expr(child(&part, Rule::expr))?,
+                ),
                 Rule::filter => Clause::Filter(self.expr(child(&part, Rule::expr))?),
                 _ => continue,
             });

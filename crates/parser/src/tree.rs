@@ -35,7 +35,10 @@ impl TreeBuilder {
 
     pub fn start(&self, pair: &Pair) -> Span {
         let start = pair.as_span().start();
-        Span::new(self.source, start..start + pair.as_str().chars().next().map_or(0, char::len_utf8))
+        Span::new(
+            self.source,
+            start..start + pair.as_str().chars().next().map_or(0, char::len_utf8),
+        )
     }
 
     pub fn name(&self, pair: &Pair) -> Name {

@@ -6,8 +6,28 @@ use super::tokens::{Context, Token, Tokens};
 use crate::tree::Rule;
 
 const STATEMENTS: [&str; 22] = [
-    "param", "let", "for", "if", "else", "assert", "use", "items", "options", "show", "primary", "secondary",
-    "require", "forbid", "minimize", "maximize", "symmetry", "check", "distinct", "print", "draw", "fill",
+    "param",
+    "let",
+    "for",
+    "if",
+    "else",
+    "assert",
+    "use",
+    "items",
+    "options",
+    "show",
+    "primary",
+    "secondary",
+    "require",
+    "forbid",
+    "minimize",
+    "maximize",
+    "symmetry",
+    "check",
+    "distinct",
+    "print",
+    "draw",
+    "fill",
 ];
 
 /// What the grammar may expect, in the user's words, the likeliest first.
@@ -33,7 +53,9 @@ const EXPECTED: [(Rule, &str); 16] = [
 /// Advice for a token that belongs to another language or to a word processor.
 fn habit(token: &str) -> Option<&'static str> {
     Some(match token {
-        "“" | "”" | "„" | "‘" | "’" => "this is a curly quote; text goes in straight ones, like \"this\"",
+        "“" | "”" | "„" | "‘" | "’" => {
+            "this is a curly quote; text goes in straight ones, like \"this\""
+        }
         "'" | "`" => "text goes in double quotes, like \"this\"",
         "−" | "–" | "—" => "this is a dash; the minus sign is `-`",
         "…" | "..." => "a range is written `1..n`",
@@ -48,12 +70,16 @@ fn habit(token: &str) -> Option<&'static str> {
         "++" => "`+` joins lists and texts",
         "//" => "a comment starts with `#`, and `/` already rounds down",
         "/*" => "a comment starts with `#`",
-        "+=" | "-=" | ":=" => "values never change; name a new one with `let`, or use `sum([… for …])`",
+        "+=" | "-=" | ":=" => {
+            "values never change; name a new one with `let`, or use `sum([… for …])`"
+        }
         "." => "there are no fractions and no methods: write `len(xs)`; a range is `1..n`",
         "?" => "write `if condition then a else b`",
         "elif" | "elseif" => "write `else if`",
         "def" | "function" | "fn" | "lambda" => "a function is written `let name(x) = …`",
-        "var" | "int" | "const" | "array" => "declare a constant with `let` or `param`; choices are made by options",
+        "var" | "int" | "const" | "array" => {
+            "declare a constant with `let` or `param`; choices are made by options"
+        }
         "constraint" => "say it with items and options, or test whole solutions with `check`",
         "import" | "include" => "write `use \"file.exa\"`",
         "where" => "write `if`",
@@ -78,9 +104,16 @@ pub struct Failure<'a> {
 
 impl<'a> Failure<'a> {
     /// A failure at `offset` of a parse that began at `start`.
-    pub fn new(source: SourceId, tokens: &'a Tokens, start: usize, offset: usize, expected: &'a [Rule]) -> Self {
+    pub fn new(
+        source: SourceId,
+        tokens: &'a Tokens,
+        start: usize,
+        offset: usize,
+        expected: &'a [Rule],
+    ) -> Self {
         let index = tokens.at(offset);
-        let at_line_end = tokens.all.get(index).is_none_or(|token| token.starts_line && token.start > offset);
+        let at_line_end =
+            tokens.all.get(index).is_none_or(|token| token.starts_line && token.start > offset);
         let read = if at_line_end { index } else { index + 1 };
         let statement = tokens.context(tokens.at(start)..read).statement;
         let context = Context { statement, ..tokens.context(tokens.at(start)..index) };
@@ -93,11 +126,15 @@ impl<'a> Failure<'a> {
         let mut pairs = self.tokens.all.get(self.index.max(1) - 1..)?.windows(2);
         let next = pairs.find(|pair| {
             let (before, token) = (pair[0], pair[1]);
-            let fresh = token.starts_line && token.start > self.offset && token.is_word() && token.text != "else";
+            let fresh = token.starts_line
+                && token.start > self.offset
+                && token.is_word()
+                && token.text != "else";
             fresh && token.indent <= broken.indent && before.may_end()
         });
         // After a stray quote, what is text and what is code is anyone's guess.
-        next.filter(|_| !self.found().is_some_and(|token| token.text.starts_with('"'))).map(|pair| pair[1].start)
+        next.filter(|_| !self.found().is_some_and(|token| token.text.starts_with('"')))
+            .map(|pair| pair[1].start)
     }
 
     pub fn explain(&self) -> Diagnostic {
@@ -125,7 +162,12 @@ impl<'a> Failure<'a> {
         Span::new(self.source, token.range())
     }
 
-    fn error(&self, message: impl Into<String>, token: Token, label: impl Into<String>) -> Diagnostic {
+    fn error(
+        &self,
+        message: impl Into<String>,
+        token: Token,
+        label: impl Into<String>,
+    ) -> Diagnostic {
         Diagnostic::new(Code::Syntax, message).label(self.span(token), label)
     }
 
@@ -134,13 +176,22 @@ impl<'a> Failure<'a> {
         let rest = &self.tokens.text[self.offset..];
         if rest.starts_with("\"\"\"") && !rest[3..].contains("\"\"\"") {
             let quotes = Token { text: "\"\"\"", ..self.found()? };
-            return Some(self.error("this long text is never closed", quotes, "opened here").help("end it with `\"\"\"`"));
+            return Some(
+                self.error("this long text is never closed", quotes, "opened here")
+                    .help("end it with `\"\"\"`"),
+            );
         }
-        let unclosed = self.before().filter(|_| self.expects(Rule::close_quote) && self.at_line_end);
-        let text = self.found().filter(|token| token.start < self.offset).or(unclosed).filter(is_text)?;
+        let unclosed =
+            self.before().filter(|_| self.expects(Rule::close_quote) && self.at_line_end);
+        let text =
+            self.found().filter(|token| token.start < self.offset).or(unclosed).filter(is_text)?;
         Some(if !self.expects(Rule::close_quote) {
-            self.error("what follows `{` in this text is not an expression and a `}`", text, "in this text")
-                .help("`{…}` inserts a value; for a brace itself write `\\{`")
+            self.error(
+                "what follows `{` in this text is not an expression and a `}`",
+                text,
+                "in this text",
+            )
+            .help("`{…}` inserts a value; for a brace itself write `\\{`")
         } else if rest.starts_with('\\') {
             self.error("this text has an unknown escape", text, "in this text")
                 .help("the escapes are `\\n`, `\\t`, `\\\"`, `\\\\` and `\\{`")
@@ -151,26 +202,46 @@ impl<'a> Failure<'a> {
     }
 
     fn foreign_token(&self) -> Option<Diagnostic> {
-        let first = self.tokens.all.get(self.context.statement).copied().filter(|first| first.is_word());
-        let first = first.filter(|_| self.context.statement + 2 >= self.index && self.context.brackets.is_empty());
-        let (token, help) = self.found().into_iter().chain(first).find_map(|token| Some((token, habit(token.text)?)))?;
-        Some(self.error(format!("`{}` is not part of the language", token.text), token, "here").help(help))
+        let first =
+            self.tokens.all.get(self.context.statement).copied().filter(|first| first.is_word());
+        let first = first.filter(|_| {
+            self.context.statement + 2 >= self.index && self.context.brackets.is_empty()
+        });
+        let (token, help) = self
+            .found()
+            .into_iter()
+            .chain(first)
+            .find_map(|token| Some((token, habit(token.text)?)))?;
+        Some(
+            self.error(format!("`{}` is not part of the language", token.text), token, "here")
+                .help(help),
+        )
     }
 
     /// `lett x = 1`, or `within` for `with`.
     fn misspelt_statement(&self) -> Option<Diagnostic> {
-        let first = self.before().filter(|_| self.context.statement + 1 == self.index).filter(Token::is_value);
+        let first = self
+            .before()
+            .filter(|_| self.context.statement + 1 == self.index)
+            .filter(Token::is_value);
         let statement = first.and_then(|first| Some((first, closest(first.text, &STATEMENTS)?)));
         let inner = || {
             let found = self.found().filter(Token::is_value)?;
-            let keywords = EXPECTED.iter().filter(|(rule, _)| self.expects(*rule)).map(|(_, word)| word);
-            Some((found, closest(found.text, keywords.chain(&["and"])).filter(|word| word.len() > 1 && found.text.len() > 1)?))
+            let keywords =
+                EXPECTED.iter().filter(|(rule, _)| self.expects(*rule)).map(|(_, word)| word);
+            Some((
+                found,
+                closest(found.text, keywords.chain(&["and"]))
+                    .filter(|word| word.len() > 1 && found.text.len() > 1)?,
+            ))
         };
         let (token, meant) = statement.or_else(inner)?;
         Some(if token.text == *meant {
-            self.error(format!("`{meant}` belongs at the top of the spec"), token, "inside a block").help("move it after the closing `}`")
+            self.error(format!("`{meant}` belongs at the top of the spec"), token, "inside a block")
+                .help("move it after the closing `}`")
         } else {
-            self.error(format!("`{}` is not a keyword", token.text), token, "here").help(format!("did you mean `{meant}`?"))
+            self.error(format!("`{}` is not a keyword", token.text), token, "here")
+                .help(format!("did you mean `{meant}`?"))
         })
     }
 
@@ -180,27 +251,53 @@ impl<'a> Failure<'a> {
         if let Some(&open) = self.context.brackets.last() {
             let (open, closer) = (all[open], all[open].closer()?);
             let statement = all[self.context.statement.min(self.context.brackets[0])];
-            let left = |found: Token| found.line > open.line && found.indent <= statement.indent && found.text != closer;
-            let mismatched = |found: Token| (found.is_closer() && found.text != closer) || found.text == "{";
+            let left = |found: Token| {
+                found.line > open.line && found.indent <= statement.indent && found.text != closer
+            };
+            let mismatched =
+                |found: Token| (found.is_closer() && found.text != closer) || found.text == "{";
             let never_closed = || {
-                let rest = all[self.index..].iter().take_while(|token| !token.starts_line || token.indent > statement.indent || token.is_closer());
-                let balance = |token: &Token| i64::from(token.text == open.text) - i64::from(token.text == closer);
+                let rest = all[self.index..].iter().take_while(|token| {
+                    !token.starts_line || token.indent > statement.indent || token.is_closer()
+                });
+                let balance = |token: &Token| {
+                    i64::from(token.text == open.text) - i64::from(token.text == closer)
+                };
                 rest.map(balance).sum::<i64>() >= 0
             };
             if found.is_none_or(|found| left(found) || mismatched(found) || never_closed()) {
-                let error = self.error(format!("this `{}` is not closed", open.text), open, "opened here").help(format!("add the `{closer}`"));
+                let error = self
+                    .error(format!("this `{}` is not closed", open.text), open, "opened here")
+                    .help(format!("add the `{closer}`"));
                 return Some(match found {
-                    Some(found) => error.label(self.span(found), format!("expected `{closer}` before this")),
+                    Some(found) => {
+                        error.label(self.span(found), format!("expected `{closer}` before this"))
+                    }
                     None => error,
                 });
             }
-        } else if let Some(found) = found.filter(|found| found.is_closer() && self.before().is_none_or(|before| before.may_end())) {
+        } else if let Some(found) = found.filter(|found| {
+            found.is_closer() && self.before().is_none_or(|before| before.may_end())
+        }) {
             if found.text != "}" || self.context.blocks.is_empty() {
-                return Some(self.error(format!("this `{}` closes nothing", found.text), found, "here").help("remove it, or add the bracket that it should close"));
+                return Some(
+                    self.error(format!("this `{}` closes nothing", found.text), found, "here")
+                        .help("remove it, or add the bracket that it should close"),
+                );
             }
-        } else if self.index == all.len() && self.expects(Rule::close_brace) && self.offset == self.tokens.text.len() {
-            let block = self.context.abandoned.or(self.context.blocks.last().copied()).filter(|_| !self.context.blocks.is_empty())?;
-            return Some(self.error("this `{` is not closed", all[block], "opened here").help("add a `}` where the block ends"));
+        } else if self.index == all.len()
+            && self.expects(Rule::close_brace)
+            && self.offset == self.tokens.text.len()
+        {
+            let block = self
+                .context
+                .abandoned
+                .or(self.context.blocks.last().copied())
+                .filter(|_| !self.context.blocks.is_empty())?;
+            return Some(
+                self.error("this `{` is not closed", all[block], "opened here")
+                    .help("add a `}` where the block ends"),
+            );
         }
         None
     }
@@ -209,17 +306,41 @@ impl<'a> Failure<'a> {
     fn foreign_shape(&self) -> Option<Diagnostic> {
         let found = self.found()?;
         let (message, help) = match found.text {
-            ":" if self.expects(Rule::open_brace) => ("a block does not start with `:`", "put it between `{` and `}`"),
-            "," if self.expects(Rule::in_) => ("several names need parentheses", "write `for (a, b) in …`"),
-            "for" if self.expects(Rule::close_paren) => ("a comprehension needs its square brackets", "write `sum([x for x in xs])`"),
-            "if" if !self.expects(Rule::if_) && self.expects(Rule::infix) => ("`if` cannot follow a value here", "write `if condition then a else b`"),
-            ":" if self.expects(Rule::close_bracket) => ("a slice is not written with `:`", "write `xs[a..b]`, which counts from 1 and includes both ends"),
-            "," | "}" if self.expects(Rule::colon) && !self.context.brackets.is_empty() => ("a map needs `key: value` pairs", "a set is written `set([a, b])`"),
-            "%" if found.starts_line && self.context.statement == self.index => ("a line cannot start with `%`", "a comment starts with `#`"),
-            "==" if self.expects(Rule::equals) => ("expected `=`, found `==`", "`=` gives a value its name; `==` compares"),
+            ":" if self.expects(Rule::open_brace) => {
+                ("a block does not start with `:`", "put it between `{` and `}`")
+            }
+            "," if self.expects(Rule::in_) => {
+                ("several names need parentheses", "write `for (a, b) in …`")
+            }
+            "for" if self.expects(Rule::close_paren) => {
+                ("a comprehension needs its square brackets", "write `sum([x for x in xs])`")
+            }
+            "if" if !self.expects(Rule::if_) && self.expects(Rule::infix) => {
+                ("`if` cannot follow a value here", "write `if condition then a else b`")
+            }
+            ":" if self.expects(Rule::close_bracket) => (
+                "a slice is not written with `:`",
+                "write `xs[a..b]`, which counts from 1 and includes both ends",
+            ),
+            "," | "}" if self.expects(Rule::colon) && !self.context.brackets.is_empty() => {
+                ("a map needs `key: value` pairs", "a set is written `set([a, b])`")
+            }
+            "%" if found.starts_line && self.context.statement == self.index => {
+                ("a line cannot start with `%`", "a comment starts with `#`")
+            }
+            "==" if self.expects(Rule::equals) => {
+                ("expected `=`, found `==`", "`=` gives a value its name; `==` compares")
+            }
             _ if self.expects(Rule::infix) || found.starts_line => return None,
-            word if found.is_reserved() && (self.expects(Rule::name) || self.expects(Rule::pattern)) && word != "in" => {
-                let error = self.error(format!("`{word}` is a keyword, so it cannot be a name"), found, "expected a name");
+            word if found.is_reserved()
+                && (self.expects(Rule::name) || self.expects(Rule::pattern))
+                && word != "in" =>
+            {
+                let error = self.error(
+                    format!("`{word}` is a keyword, so it cannot be a name"),
+                    found,
+                    "expected a name",
+                );
                 return Some(error.help(format!("choose another name, such as `{word}_`")));
             }
             _ => return None,
@@ -229,45 +350,81 @@ impl<'a> Failure<'a> {
 
     fn unexpected(&self) -> Diagnostic {
         let (found, before) = (self.found(), self.before());
-        let described = found.map_or("the end of the line".into(), |found| match found.text.chars().count() {
-            ..=30 => format!("`{}`", found.text),
-            _ => "this".into(),
-        });
-        let Some(before) = before.filter(|_| self.context.statement != self.index || found.is_none()) else {
-            let Some(found) = found else { return Diagnostic::new(Code::Syntax, "the spec ends too soon") };
+        let described =
+            found.map_or("the end of the line".into(), |found| match found.text.chars().count() {
+                ..=30 => format!("`{}`", found.text),
+                _ => "this".into(),
+            });
+        let Some(before) =
+            before.filter(|_| self.context.statement != self.index || found.is_none())
+        else {
+            let Some(found) = found else {
+                return Diagnostic::new(Code::Syntax, "the spec ends too soon");
+            };
             let help = match found.text {
                 "else" => "`else` follows the `}` of an `if`",
                 "{" => "a block follows `items`, `options`, `show`, `for` or `if`",
                 _ => "to go on with a statement, end the line before with its operator or comma",
             };
-            return self.error(format!("a statement cannot start with {described}"), found, "here").help(help);
+            return self
+                .error(format!("a statement cannot start with {described}"), found, "here")
+                .help(help);
         };
 
         let after_value = self.expects(Rule::infix);
-        let adjacent = after_value && found.is_some_and(|found| found.is_value() || found.text == "(");
-        let in_heading = [Rule::then_, Rule::at_, Rule::in_].into_iter().any(|rule| self.expects(rule));
-        let wanted = EXPECTED[..8].iter().find(|(rule, _)| self.expects(*rule)).map(|(_, word)| word);
+        let adjacent =
+            after_value && found.is_some_and(|found| found.is_value() || found.text == "(");
+        let in_heading =
+            [Rule::then_, Rule::at_, Rule::in_].into_iter().any(|rule| self.expects(rule));
+        let wanted =
+            EXPECTED[..8].iter().find(|(rule, _)| self.expects(*rule)).map(|(_, word)| word);
         let (what, help) = match wanted {
             _ if adjacent && !in_heading && self.expects(Rule::comma) => {
-                let or_colon = if self.expects(Rule::colon) { ", or a `:` after a label" } else { "" };
+                let or_colon =
+                    if self.expects(Rule::colon) { ", or a `:` after a label" } else { "" };
                 ("`,`".into(), format!("put a comma or an operator between the two{or_colon}"))
             }
-            Some(word) if after_value || !self.expects(Rule::operation) && !self.expects(Rule::argument) && !self.expects(Rule::pattern) => {
+            Some(word)
+                if after_value
+                    || !self.expects(Rule::operation)
+                        && !self.expects(Rule::argument)
+                        && !self.expects(Rule::pattern) =>
+            {
                 (format!("`{word}`"), self.form().unwrap_or(&format!("add the `{word}`")).into())
             }
-            _ if after_value => ("the end of the statement".into(), "put an operator between the two, or start a new line".into()),
+            _ if after_value => (
+                "the end of the statement".into(),
+                "put an operator between the two, or start a new line".into(),
+            ),
             _ => {
-                let kinds = [(Rule::equals, "`=`"), (Rule::cost_, "`cost`"), (Rule::text, "a file's name in quotes"), (Rule::pattern, "a name"), (Rule::name, "a name")];
-                let is_value = [Rule::operation, Rule::integer, Rule::argument].into_iter().any(|rule| self.expects(rule));
-                let kind = kinds.iter().find(|(rule, _)| self.expects(*rule) && !is_value).map(|kind| kind.1);
-                let kind = kind.unwrap_or(if is_value { "a value" } else { "the end of the statement" });
-                let help = self.form().filter(|_| !is_value).map_or(format!("add what is missing, or remove the `{}`", before.text), String::from);
+                let kinds = [
+                    (Rule::equals, "`=`"),
+                    (Rule::cost_, "`cost`"),
+                    (Rule::text, "a file's name in quotes"),
+                    (Rule::pattern, "a name"),
+                    (Rule::name, "a name"),
+                ];
+                let is_value = [Rule::operation, Rule::integer, Rule::argument]
+                    .into_iter()
+                    .any(|rule| self.expects(rule));
+                let kind = kinds
+                    .iter()
+                    .find(|(rule, _)| self.expects(*rule) && !is_value)
+                    .map(|kind| kind.1);
+                let kind =
+                    kind.unwrap_or(if is_value { "a value" } else { "the end of the statement" });
+                let help = self.form().filter(|_| !is_value).map_or(
+                    format!("add what is missing, or remove the `{}`", before.text),
+                    String::from,
+                );
                 (kind.into(), help)
             }
         };
         let message = format!("expected {what}, found {described}");
         let error = match found {
-            Some(found) if found.line == before.line => self.error(message, found, format!("expected {what}")),
+            Some(found) if found.line == before.line => {
+                self.error(message, found, format!("expected {what}"))
+            }
             _ => self.error(message, before, format!("expected {what} after this")),
         };
         error.help(help)
@@ -275,17 +432,26 @@ impl<'a> Failure<'a> {
 
     /// How the broken statement is written.
     fn form(&self) -> Option<&'static str> {
-        if self.expects(Rule::then_) && !self.expects(Rule::open_brace) || self.expects(Rule::else_) {
+        if self.expects(Rule::then_) && !self.expects(Rule::open_brace) || self.expects(Rule::else_)
+        {
             return Some("write `if condition then a else b`");
         }
-        Some(match self.tokens.all.get(self.context.statement).filter(|_| self.context.brackets.is_empty())?.text {
-            "let" => "write `let name = value` or `let name(x) = value`",
-            "param" => "write `param name = default`",
-            "for" => "write `for x in xs, y in ys if condition { … }`",
-            "if" => "write `if condition { … }`",
-            "draw" => "write `draw value at cells`",
-            "use" => "write `use \"file.exa\"`",
-            _ => return None,
-        })
+        Some(
+            match self
+                .tokens
+                .all
+                .get(self.context.statement)
+                .filter(|_| self.context.brackets.is_empty())?
+                .text
+            {
+                "let" => "write `let name = value` or `let name(x) = value`",
+                "param" => "write `param name = default`",
+                "for" => "write `for x in xs, y in ys if condition { … }`",
+                "if" => "write `if condition { … }`",
+                "draw" => "write `draw value at cells`",
+                "use" => "write `use \"file.exa\"`",
+                _ => return None,
+            },
+        )
     }
 }

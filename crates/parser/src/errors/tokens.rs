@@ -31,7 +31,8 @@ impl Token<'_> {
 
     /// Whether it is a name, a number or a text.
     pub fn is_value(&self) -> bool {
-        let starts_well = self.text.starts_with(|c: char| c.is_alphanumeric() || c == '_' || c == '"');
+        let starts_well =
+            self.text.starts_with(|c: char| c.is_alphanumeric() || c == '_' || c == '"');
         starts_well && (!self.is_reserved() || matches!(self.text, "true" | "false"))
     }
 
@@ -41,7 +42,10 @@ impl Token<'_> {
     }
 
     pub fn closer(&self) -> Option<&'static str> {
-        [("(", ")"), ("[", "]"), ("{", "}")].iter().find(|pair| pair.0 == self.text).map(|pair| pair.1)
+        [("(", ")"), ("[", "]"), ("{", "}")]
+            .iter()
+            .find(|pair| pair.0 == self.text)
+            .map(|pair| pair.1)
     }
 
     pub fn is_closer(&self) -> bool {
@@ -69,7 +73,10 @@ pub struct Context {
 
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str) -> Self {
-        let pairs = Grammar::parse(Rule::tokens, text).into_iter().flatten().flat_map(|all| all.into_inner());
+        let pairs = Grammar::parse(Rule::tokens, text)
+            .into_iter()
+            .flatten()
+            .flat_map(|all| all.into_inner());
         let (mut end, mut line, mut indent) = (0, 0, 0);
         let token = |pair: pest::iterators::Pair<'a, Rule>| {
             let start = pair.as_span().start();
@@ -98,16 +105,20 @@ impl<'a> Tokens<'a> {
         for index in range.clone() {
             let token = self.all[index];
             let before = self.all[range.start..index].last();
-            let after_end = before.is_some_and(|before| before.text == ";" || token.starts_line && before.may_end());
+            let after_end = before
+                .is_some_and(|before| before.text == ";" || token.starts_line && before.may_end());
             let opens_block = context.blocks.last().is_some_and(|&block| block + 1 == index);
             if context.brackets.is_empty() && (opens_block || after_end && token.text != "else") {
                 context.statement = index;
-                let outdented = |indent: &usize| token.indent < indent + usize::from(token.text != "}");
+                let outdented =
+                    |indent: &usize| token.indent < indent + usize::from(token.text != "}");
                 if token.starts_line && indents.last().is_some_and(outdented) {
                     context.abandoned = context.abandoned.or(context.blocks.last().copied());
                 }
             }
-            let heads_block = |before: &Token| before.may_end() || matches!(before.text, "items" | "options" | "show" | "else");
+            let heads_block = |before: &Token| {
+                before.may_end() || matches!(before.text, "items" | "options" | "show" | "else")
+            };
             if token.text == "{" && context.brackets.is_empty() && before.is_some_and(heads_block) {
                 context.blocks.push(index);
                 indents.push(self.all[context.statement].indent);
