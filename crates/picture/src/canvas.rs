@@ -12,6 +12,13 @@ pub struct Glyph(u32);
 impl Glyph {
     pub const NONE: Self = Self(0);
 
+    /// For a character from the space to `~`.
+    #[inline]
+    pub fn from_ascii(byte: u8) -> Self {
+        debug_assert!(matches!(byte, b' '..=b'~'));
+        Self(byte.into())
+    }
+
     pub(crate) fn ascii(self) -> Option<u8> {
         (self.0 < 128).then_some(self.0 as u8)
     }
@@ -61,7 +68,7 @@ impl Canvas {
     #[inline]
     pub fn glyph(&mut self, text: &str) -> Glyph {
         if let [byte @ b' '..=b'~'] = *text.as_bytes() {
-            return Glyph(byte.into());
+            return Glyph::from_ascii(byte);
         }
         let text = printable(text).replace('\n', "\\n").replace('\t', "\\t");
         self.width = self.width.max(text.width());

@@ -1,0 +1,50 @@
+use exacta_diagnostic::Code;
+
+use super::{Builtin, Call, builtin};
+use crate::fault::{Fallible, Fault};
+use crate::value::{Collector, Value, within_size};
+
+pub const ALL: &[Builtin] = &[
+    builtin("text(x)", "any value as text", |call| joined(call, call.arguments, "")),
+    builtin("lower(text)", "in small letters", |call| Value::checked_text(&call.text(0)?.to_lowercase())),
+    builtin("upper(text)", "in capitals", |call| Value::checked_text(&call.text(0)?.to_uppercase())),
+    builtin("chars(text)", "a list of its characters", |call| {
+        let text = call.text(0)?;
+        let mut characters = Collector::with_capacity(text.len());
+        text.chars().try_for_each(|character| characters.push(character.into()))?;
+        characters.list()
+    }),
+    builtin("words(text)", "its parts between white space", |call| texts(call.text(0)?.split_whitespace())),
+    builtin("lines(text)", "its lines, without blank ones and without their margins", |call| {
+        texts(call.text(0)?.lines().map(str::trim).filter(|line| !line.is_empty()))
+    }),
+    builtin("split(text, separator)", "its parts between the separators, empty ones too", |call| {
+        let separator = call.text(1)?;
+        if separator.is_empty() {
+            return Err(Fault::new(Code::BadValue, "the separator is empty").help("`chars(text)` lists the characters").on(1));
+        }
+        texts(call.text(0)?.split(&*separator))
+    }),
+    builtin("join(xs, separator = \"\")", "the members as one text", |call| {
+        joined(call, &call.members(0)?, &call.optional(1, Value::text)?.unwrap_or_default())
+    }),
+];
+
+fn texts<'a>(parts: impl Iterator<Item = &'a str>) -> Fallible<Value> {
+    Value::list(parts.map(Value::from))
+}
+
+fn joined(call: &Call, values: &[Value], separator: &str) -> Fallible<Value> {
+    if let [only] = values
+        && only.as_text().is_some()
+    {
+        return Ok(only.clone());
+    }
+    let mut text = String::new();
+    for (index, value) in values.iter().enumerate() {
+        text += if index > 0 { separator } else { "" };
+        value.write_plain(call.naming, &mut text);
+        within_size(text.len() as f64)?;
+    }
+    Ok(text.as_str().into())
+}
