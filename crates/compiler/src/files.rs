@@ -37,13 +37,16 @@ impl Files for NoFiles {
 
 /// The text of a file of at most `limit` bytes, with each line break as `\n`.
 pub fn read_text(name: &str, input: impl Read, limit: usize) -> Result<String, Box<Diagnostic>> {
-    let unreadable = |why: String| Diagnostic::new(Code::Unreadable, format!("cannot read {name}: {why}"));
+    let unreadable =
+        |why: String| Diagnostic::new(Code::Unreadable, format!("cannot read {name}: {why}"));
     let mut bytes = Vec::new();
     let mut input = decode(input).take(limit as u64 + 1);
     input.read_to_end(&mut bytes).map_err(|error| unreadable(error.to_string()))?;
     if bytes.len() > limit {
         let message = format!("{name} is larger than {} MB", limit >> 20);
-        return Err(Diagnostic::new(Code::Limit, message).help("split it, or leave out what the puzzle does not need").into());
+        return Err(Diagnostic::new(Code::Limit, message)
+            .help("split it, or leave out what the puzzle does not need")
+            .into());
     }
     let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
     let valid = valid.split('\0').next().unwrap_or(valid);
@@ -60,15 +63,19 @@ pub(crate) fn load(files: &dyn Files, path: &Path, limit: usize) -> Fallible<(St
     let name = path.to_string_lossy();
     let name = printable(&name);
     let file = files.open(path).map_err(|error| match error {
-        FileError::Forbidden => {
-            Fault::new(Code::ForbiddenPath, format!("`{name}` is outside the spec's folder"))
-                .label("not read")
-                .help("move the file under that folder, or make its path a param and give it with `-D`")
+        FileError::Forbidden => Fault::new(
+            Code::ForbiddenPath,
+            format!("`{name}` is outside the spec's folder"),
+        )
+        .label("not read")
+        .help("move the file under that folder, or make its path a param and give it with `-D`"),
+        FileError::Io(error) => {
+            Fault::new(Code::Unreadable, format!("cannot read {name}: {error}"))
+                .help("a path starts at the spec's folder")
         }
-        FileError::Io(error) => Fault::new(Code::Unreadable, format!("cannot read {name}: {error}"))
-            .help("a path starts at the spec's folder"),
     })?;
-    let text = read_text(&name, file.content, limit)
-        .map_err(|error| Fault::new(error.code, error.message).help(error.help.unwrap_or("name a text file".into())))?;
+    let text = read_text(&name, file.content, limit).map_err(|error| {
+        Fault::new(error.code, error.message).help(error.help.unwrap_or("name a text file".into()))
+    })?;
     Ok((file.identity, text))
 }

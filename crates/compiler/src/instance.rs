@@ -36,9 +36,18 @@ impl Instance {
         let program = Arc::new(resolve(source, files, params)?);
         let memory = Memory::new(&program);
         let model_varies = program.units.iter().any(|unit| unit.varies && unit.shapes_model);
-        let mut instance = Self { model: Arc::new(Draft::new(&program).finish()), memory, warnings: Vec::new(), model_varies, backdrop: None };
+        let mut instance = Self {
+            model: Arc::new(Draft::new(&program).finish()),
+            memory,
+            warnings: Vec::new(),
+            model_varies,
+            backdrop: None,
+        };
         let mut diagnostics = program.diagnostics.clone();
-        instance.build(program.units.iter().filter(|unit| !model_varies && !unit.varies), &mut diagnostics);
+        instance.build(
+            program.units.iter().filter(|unit| !model_varies && !unit.varies),
+            &mut diagnostics,
+        );
         if params.varying.is_none() {
             instance.run(Phase::Clues, &[], &program.units);
         }
@@ -62,10 +71,15 @@ impl Instance {
         self.conclude(diagnostics)
     }
 
-    fn build<'a>(&mut self, units: impl IntoIterator<Item = &'a Unit>, diagnostics: &mut Vec<Diagnostic>) {
+    fn build<'a>(
+        &mut self,
+        units: impl IntoIterator<Item = &'a Unit>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) {
         let program = self.model.program.clone();
         let mut draft = Draft::new(&program);
-        Machine::new(&program, Stage::Building(&mut draft), &mut self.memory, Phase::Build, &[]).run(units);
+        Machine::new(&program, Stage::Building(&mut draft), &mut self.memory, Phase::Build, &[])
+            .run(units);
         diagnostics.extend(draft.empty_entries());
         self.model = Arc::new(draft.finish());
         if !self.model.is_broken {
@@ -73,8 +87,20 @@ impl Instance {
         }
     }
 
-    fn run<'a>(&mut self, phase: Phase, solution: &[OptionId], units: impl IntoIterator<Item = &'a Unit>) -> bool {
-        Machine::new(&self.model.program, Stage::Built(&self.model), &mut self.memory, phase, solution).run(units)
+    fn run<'a>(
+        &mut self,
+        phase: Phase,
+        solution: &[OptionId],
+        units: impl IntoIterator<Item = &'a Unit>,
+    ) -> bool {
+        Machine::new(
+            &self.model.program,
+            Stage::Built(&self.model),
+            &mut self.memory,
+            phase,
+            solution,
+        )
+        .run(units)
     }
 
     /// Keeps the warnings, unless there are errors, of which they may be mere echoes.
@@ -127,7 +153,14 @@ impl Instance {
     /// Whether every `check` holds for the ascending options of a solution.
     pub fn passes(&mut self, solution: &[OptionId]) -> Result<bool, Report> {
         let model = &*self.model;
-        let passes = Machine::new(&model.program, Stage::Built(model), &mut self.memory, Phase::Check, solution).run(&model.program.units);
+        let passes = Machine::new(
+            &model.program,
+            Stage::Built(model),
+            &mut self.memory,
+            Phase::Check,
+            solution,
+        )
+        .run(&model.program.units);
         self.errors().map(|()| passes)
     }
 
@@ -136,7 +169,12 @@ impl Instance {
         if self.backdrop.is_none() {
             let program = self.model.program.clone();
             let mut rest: Vec<usize> = units_of(&program, Phase::Show).collect();
-            let fixed = rest.iter().take_while(|&&unit| !program.units[unit].varies && !program.units[unit].needs_solution).count();
+            let fixed = rest
+                .iter()
+                .take_while(|&&unit| {
+                    !program.units[unit].varies && !program.units[unit].needs_solution
+                })
+                .count();
             self.memory.page = Page::default();
             self.run(Phase::Show, &[], rest.drain(..fixed).map(|unit| &program.units[unit]));
             self.errors()?;
@@ -146,7 +184,14 @@ impl Instance {
             let model = &*self.model;
             self.memory.page.reset_to(page);
             let units = rest.iter().map(|&unit| &model.program.units[unit]);
-            Machine::new(&model.program, Stage::Built(model), &mut self.memory, Phase::Show, solution).run(units);
+            Machine::new(
+                &model.program,
+                Stage::Built(model),
+                &mut self.memory,
+                Phase::Show,
+                solution,
+            )
+            .run(units);
         }
         self.errors()?;
         Ok(&mut self.memory.page)
@@ -156,11 +201,13 @@ impl Instance {
         if self.memory.mistakes.is_empty() {
             return Ok(());
         }
-        let errors: Vec<Diagnostic> = self.memory.mistakes.take().into_iter().filter(Diagnostic::is_error).collect();
+        let errors: Vec<Diagnostic> =
+            self.memory.mistakes.take().into_iter().filter(Diagnostic::is_error).collect();
         if errors.is_empty() { Ok(()) } else { Err(self.report(errors)) }
     }
 }
 
 fn units_of(program: &Program, phase: Phase) -> impl Iterator<Item = usize> {
-    (0..program.units.len()).filter(move |&unit| program.units[unit].statement.phases & phase as u8 != 0)
+    (0..program.units.len())
+        .filter(move |&unit| program.units[unit].statement.phases & phase as u8 != 0)
 }

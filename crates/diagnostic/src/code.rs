@@ -40,6 +40,8 @@ codes! {
         Limit = "limit",
         Unsupported = "unsupported",
         Usage = "usage",
+        Stopped = "stopped",
+        Internal = "internal",
         DuplicateItem = "duplicate-item",
         UnknownItem = "unknown-item",
         RepeatedEntry = "repeated-entry",
@@ -78,5 +80,12 @@ codes! {
     }
     Finding {
         Uncovered = "uncovered",
+        ClashingClues = "clashing-clues",
+        Counting = "counting",
+        Core = "core",
+        FailedCheck = "failed-check",
+        NoSolution = "no-solution",
+        Unique = "unique",
+        Several = "several",
     }
 }

@@ -4,10 +4,12 @@
 
 mod code;
 mod diagnostic;
+mod lines;
 mod source;
 mod text;
 
 pub use code::{Code, Severity};
 pub use diagnostic::{Diagnostic, Label, Report};
+pub use lines::{Line, Lines, MAX_LINE_BYTES, shown};
 pub use source::{Source, SourceId, Sources, Span};
 pub use text::{closest, decode, plural, printable};

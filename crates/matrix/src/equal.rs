@@ -21,8 +21,10 @@ impl Problem {
     /// the later.
     pub fn equal_options(&self) -> Vec<(OptionId, OptionId)> {
         const { assert!(crate::MAX_OPTIONS < 1 << 25) };
-        let mut keys: Vec<u64> =
-            self.options().map(|(id, entries)| digest(entries) >> 25 << 25 | u64::from(id)).collect();
+        let mut keys: Vec<u64> = self
+            .options()
+            .map(|(id, entries)| digest(entries) >> 25 << 25 | u64::from(id))
+            .collect();
         keys.sort_unstable();
 
         let mut pairs = Vec::new();
@@ -57,8 +59,10 @@ impl Problem {
                 *long += u32::from(entries.len() > 2);
             }
         }
-        let candidate = |&(item, (_, long)): &(ItemId, (u64, u32))| long > 1 && self.item(item) == Item::ONCE;
-        let mut items: Vec<_> = (0..).zip(summaries).filter(candidate).map(|(item, (sum, _))| (sum, item)).collect();
+        let candidate =
+            |&(item, (_, long)): &(ItemId, (u64, u32))| long > 1 && self.item(item) == Item::ONCE;
+        let mut items: Vec<_> =
+            (0..).zip(summaries).filter(candidate).map(|(item, (sum, _))| (sum, item)).collect();
         items.sort_unstable();
         let groups = items.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1);
         Some(groups.min_by_key(|group| group[0].1)?.iter().map(|&(_, item)| item).collect())

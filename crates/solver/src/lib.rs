@@ -2,14 +2,18 @@
 //! and no syntax.
 //!
 //! A [`Solver`] holds what an engine derives from a problem. Each set of clues starts a search,
-//! which runs a slice of work at a time so that the caller decides when to stop.
+//! which runs a slice of work at a time so that the caller decides when to stop. A [`Search`] adds
+//! what a matrix cannot say: a check on whole solutions, and which solutions count as one.
 
 mod auto;
+mod classes;
 mod links;
+mod search;
 mod settings;
 mod solver;
 mod step;
 
+pub use search::{Query, Search};
 pub use settings::{Engine, Settings};
 pub use solver::Solver;
 pub use step::{Goal, Stats, Step};

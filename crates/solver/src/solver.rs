@@ -10,16 +10,15 @@ use crate::{Engine, Goal, Settings, Stats, Step};
 pub struct Solver {
     problem: Arc<Problem>,
     settings: Settings,
-    search: Option<Search>,
+    search: Option<Running>,
     solution: Vec<OptionId>,
 }
 
-enum Search {
+enum Running {
     Links(Box<Links>),
-    /// On the solver's own problem, so that its tables serve the next search too.
-    Shared(Box<Auto>),
-    /// On a problem that has the clues built in.
-    Lowered(Box<Auto>),
+    /// On the problem with these clues about colours built in. Its tables serve every search that
+    /// has the same ones.
+    Auto(Box<Auto>, Vec<Clue>),
 }
 
 impl Solver {
@@ -33,21 +32,23 @@ impl Solver {
 
     /// Drops the search in progress and starts another.
     pub fn start(&mut self, clues: &[Clue], goal: Goal) {
-        let auto = |problem| Box::new(Auto::new(problem, self.settings));
-        self.search = Some(if self.settings.engine == Engine::Links {
-            Search::Links(Box::new(Links::new(&self.problem.with_clues(clues), goal)))
-        } else if clues.iter().any(|clue| clue.is_about_color()) {
-            let mut search = auto(Arc::new(self.problem.with_clues(clues).into_owned()));
-            search.start(&[], goal);
-            Search::Lowered(search)
-        } else {
-            let mut search = match self.search.take() {
-                Some(Search::Shared(search)) => search,
-                _ => auto(self.problem.clone()),
-            };
-            search.start(clues, goal);
-            Search::Shared(search)
-        });
+        if self.settings.engine == Engine::Links {
+            self.search =
+                Some(Running::Links(Box::new(Links::new(&self.problem.with_clues(clues), goal))));
+            return;
+        }
+        let colors: Vec<Clue> =
+            clues.iter().copied().filter(|clue| clue.is_about_color()).collect();
+        let mut auto = match self.search.take() {
+            Some(Running::Auto(auto, built_in)) if built_in == colors => auto,
+            _ if colors.is_empty() => Box::new(Auto::new(self.problem.clone(), self.settings)),
+            _ => Box::new(Auto::new(
+                Arc::new(self.problem.with_clues(&colors).into_owned()),
+                self.settings,
+            )),
+        };
+        auto.start(clues, goal);
+        self.search = Some(Running::Auto(auto, colors));
     }
 
     /// Goes on for about `work` units, or to the next solution if the goal is to list them.
@@ -56,10 +57,8 @@ impl Solver {
         self.solution.clear();
         let step = match &mut self.search {
             None => Step::Done,
-            Some(Search::Links(links)) => links.run(until, &mut self.solution),
-            Some(Search::Shared(auto) | Search::Lowered(auto)) => {
-                auto.run(until, &mut self.solution)
-            }
+            Some(Running::Links(links)) => links.run(until, &mut self.solution),
+            Some(Running::Auto(auto, _)) => auto.run(until, &mut self.solution),
         };
         self.solution.sort_unstable();
         step
@@ -73,8 +72,8 @@ impl Solver {
     pub fn stats(&self) -> Stats {
         match &self.search {
             None => Stats::default(),
-            Some(Search::Links(links)) => links.stats,
-            Some(Search::Shared(auto) | Search::Lowered(auto)) => auto.stats(),
+            Some(Running::Links(links)) => links.stats,
+            Some(Running::Auto(auto, _)) => auto.stats(),
         }
     }
 }

@@ -14,16 +14,22 @@ pub const ALL: &[Builtin] = &[
     builtin("cuboid(h, w, d)", "`d` layers of such rows", |call| {
         block(Grid::Cube, [call.get(0, side)?, call.get(1, side)?, call.get(2, side)?])
     }),
-    builtin("hexagon(side, cells = \"hex\")", "a regular hexagon of hexagons or of triangles", |call| {
-        regular(call, Grid::Hex, 6.0, Shape::hexagon)
-    }),
+    builtin(
+        "hexagon(side, cells = \"hex\")",
+        "a regular hexagon of hexagons or of triangles",
+        |call| regular(call, Grid::Hex, 6.0, Shape::hexagon),
+    ),
     builtin("triangle(side, cells = \"tri\")", "a triangle of them that points up", |call| {
         regular(call, Grid::Triangle, 1.0, Shape::triangle)
     }),
-    builtin("neighbors(cell)", "the set of cells that share a side, on the board or off it", |call| {
-        let (grid, cell) = call.get(0, Value::cell)?;
-        Value::from_shape(&Shape::new(grid, grid.neighbors(cell)))
-    }),
+    builtin(
+        "neighbors(cell)",
+        "the set of cells that share a side, on the board or off it",
+        |call| {
+            let (grid, cell) = call.get(0, Value::cell)?;
+            Value::from_shape(&Shape::new(grid, grid.neighbors(cell)))
+        },
+    ),
     builtin("components(cells)", "a list of the connected parts", |call| {
         Value::from_shapes(&call.get(0, Value::shape)?.components())
     }),
@@ -31,7 +37,9 @@ pub const ALL: &[Builtin] = &[
 
 fn side(value: &Value) -> Fallible<i32> {
     i32::try_from(size(value)?).ok().filter(|&side| side <= MAX_COORDINATE).ok_or_else(|| {
-        Fault::new(Code::Limit, format!("a side may be at most {MAX_COORDINATE} long")).label(format!("this is {value}")).help("use a smaller board")
+        Fault::new(Code::Limit, format!("a side may be at most {MAX_COORDINATE} long"))
+            .label(format!("this is {value}"))
+            .help("use a smaller board")
     })
 }
 

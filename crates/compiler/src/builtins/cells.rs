@@ -8,7 +8,8 @@ use exacta_geometry::{Cell, Grid, MAX_COORDINATE, Shape};
 use crate::fault::{Fallible, Fault};
 use crate::value::{Body, Collector, Value};
 
-pub const FLAT_GRIDS: [(&str, Grid); 3] = [("square", Grid::Square), ("hex", Grid::Hex), ("tri", Grid::Triangle)];
+pub const FLAT_GRIDS: [(&str, Grid); 3] =
+    [("square", Grid::Square), ("hex", Grid::Hex), ("tri", Grid::Triangle)];
 
 static NAMES: LazyLock<[Value; 3]> = LazyLock::new(|| FLAT_GRIDS.map(|(name, _)| name.into()));
 
@@ -19,10 +20,13 @@ impl Value {
             (Self::Pair(pair), _) => (Grid::Square, [pair.get()[0], pair.get()[1], 1]),
             (Self::Triple(triple), _) => (Grid::Cube, triple.get()),
             (_, Some(Body::Tuple(parts))) => match parts[..] {
-                [Self::Int(row), Self::Int(column), Self::Int(layer)] => (Grid::Cube, [row, column, layer]),
-                [Self::Int(row), Self::Int(column), ref name] => {
-                    (FLAT_GRIDS[1 + NAMES[1..].iter().position(|known| known == name)?].1, [row, column, 1])
+                [Self::Int(row), Self::Int(column), Self::Int(layer)] => {
+                    (Grid::Cube, [row, column, layer])
                 }
+                [Self::Int(row), Self::Int(column), ref name] => (
+                    FLAT_GRIDS[1 + NAMES[1..].iter().position(|known| known == name)?].1,
+                    [row, column, 1],
+                ),
                 _ => return None,
             },
             _ => return None,
@@ -45,12 +49,15 @@ impl Value {
     pub fn shape(&self) -> Fallible<Shape> {
         let members = self.as_many().ok_or_else(|| {
             let help = match self.as_map() {
-                Some(_) => "a loop over a map gives (key, value); `keys(…)` and `values(…)` list each",
+                Some(_) => {
+                    "a loop over a map gives (key, value); `keys(…)` and `values(…)` list each"
+                }
                 None => "make one with `rect(…)`, `shape(\"…\")` or `set([…])`",
             };
             Fault::expected("a set of cells", self).help(help)
         })?;
-        let grid = members.first().map_or(Ok(Grid::Square), |first| first.cell().map(|(grid, _)| grid))?;
+        let grid =
+            members.first().map_or(Ok(Grid::Square), |first| first.cell().map(|(grid, _)| grid))?;
         let cell = |member: &Self| match member.cell()? {
             (other, cell) if other == grid => Ok(cell),
             _ => Err(mixed_grids(&members[0], member)),
@@ -59,7 +66,8 @@ impl Value {
     }
 
     pub fn from_cell(grid: Grid, cell: Cell) -> Fallible<Self> {
-        let [row, column, layer] = [cell.row, cell.column, cell.layer].map(|number| Self::Int(number.into()));
+        let [row, column, layer] =
+            [cell.row, cell.column, cell.layer].map(|number| Self::Int(number.into()));
         match grid {
             Grid::Square => Self::tuple(&[row, column]),
             Grid::Cube => Self::tuple(&[row, column, layer]),
@@ -69,7 +77,8 @@ impl Value {
     }
 
     pub fn from_shape(shape: &Shape) -> Fallible<Self> {
-        Collector::try_of(shape.cells().iter().map(|&cell| Self::from_cell(shape.grid, cell)))?.ascending_set()
+        Collector::try_of(shape.cells().iter().map(|&cell| Self::from_cell(shape.grid, cell)))?
+            .ascending_set()
     }
 
     pub fn from_shapes(shapes: &[Shape]) -> Fallible<Self> {

@@ -29,7 +29,8 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = (usize, csv::StringRe
     let records = builder.from_reader(text.as_bytes()).into_records().flatten();
     records.filter(|row| filled(row) > 0).map(move |row| {
         // A row's position is that of the empty lines before it.
-        let (line, byte) = row.position().map_or((1, 0), |at| (at.line() as usize, at.byte() as usize));
+        let (line, byte) =
+            row.position().map_or((1, 0), |at| (at.line() as usize, at.byte() as usize));
         (line + text.bytes().skip(byte).take_while(|&byte| byte == b'\n').count(), row)
     })
 }
@@ -47,26 +48,48 @@ fn table(name: &str, text: &str) -> Fallible<Value> {
     const SAMPLE: usize = 100;
     // The delimiter is the one that splits the most rows alike. Cells of other tables hold commas.
     let alike = |delimiter: &u8| {
-        let lengths = rows(text, *delimiter).take(SAMPLE).map(|(_, row)| row.len()).filter(|&length| length > 1);
+        let lengths = rows(text, *delimiter)
+            .take(SAMPLE)
+            .map(|(_, row)| row.len())
+            .filter(|&length| length > 1);
         lengths.counts().into_values().max().unwrap_or(0)
     };
-    let delimiter = [b',', b';', b'\t'].into_iter().filter(|d| *d == b',' || alike(d) > 0).max_by_key(alike).unwrap_or(b',');
+    let delimiter = [b',', b';', b'\t']
+        .into_iter()
+        .filter(|d| *d == b',' || alike(d) > 0)
+        .max_by_key(alike)
+        .unwrap_or(b',');
     let wide = rows(text, delimiter).take(SAMPLE).filter(|(_, row)| filled(row) > 1).count();
     let all = rows(text, delimiter).take(SAMPLE).count();
     // A row with one cell above a wider table is a title.
     let has_titles = wide > 1 || 2 * wide >= all && wide > 0;
     let mut rows = rows(text, delimiter).skip_while(|(_, row)| has_titles && filled(row) == 1);
 
-    let fault = |line: usize, message: String| Fault::new(Code::BadValue, format!("{name}:{line}: {message}"));
-    let (header_line, header) = rows.next().ok_or_else(|| fault(1, "the table has no header".into()).help("name the columns in the first row"))?;
-    let names: Vec<(usize, Value)> = header.iter().enumerate().filter(|(_, name)| !name.is_empty()).map(|(column, name)| (column, name.into())).collect();
+    let fault = |line: usize, message: String| {
+        Fault::new(Code::BadValue, format!("{name}:{line}: {message}"))
+    };
+    let (header_line, header) = rows.next().ok_or_else(|| {
+        fault(1, "the table has no header".into()).help("name the columns in the first row")
+    })?;
+    let names: Vec<(usize, Value)> = header
+        .iter()
+        .enumerate()
+        .filter(|(_, name)| !name.is_empty())
+        .map(|(column, name)| (column, name.into()))
+        .collect();
     if let Some(twice) = names.iter().map(|(_, name)| name).duplicates().next() {
-        return Err(fault(header_line, format!("two columns are named {twice}")).help("rename one of them"));
+        return Err(
+            fault(header_line, format!("two columns are named {twice}")).help("rename one of them")
+        );
     }
     let columns = width(&header);
     let row = |(line, row): (usize, csv::StringRecord)| {
         if row.len() < columns || width(&row) > columns {
-            let message = format!("this row has {}, but line {header_line} names {}", plural(row.len(), "cell"), plural(columns, "column"));
+            let message = format!(
+                "this row has {}, but line {header_line} names {}",
+                plural(row.len(), "cell"),
+                plural(columns, "column")
+            );
             return Err(fault(line, message).help("give each row a cell for every column, put a cell with a separator in quotes, and remove notes around the table"));
         }
         MapCollector::of(names.iter().map(|(column, name)| Ok((name.clone(), row[*column].into()))))

@@ -5,24 +5,39 @@ use crate::fault::{Fallible, Fault};
 use crate::value::{Collector, Kind, Map, Value};
 
 pub const ALL: &[Builtin] = &[
-    builtin("len(xs)", "the number of members, or of characters", |call| call.get(0, length).map(Value::from)),
+    builtin("len(xs)", "the number of members, or of characters", |call| {
+        call.get(0, length).map(Value::from)
+    }),
     builtin("list(xs)", "the members as a list", |call| collected(call)?.list()),
     builtin("set(xs)", "the different members, sorted", |call| collected(call)?.set()),
     builtin("tuple(xs)", "the members as a tuple", |call| Value::tuple(&call.members(0)?)),
-    builtin("sort(xs)", "the members as an ascending list", |call| collected(call)?.sorted()?.list()),
+    builtin("sort(xs)", "the members as an ascending list", |call| {
+        collected(call)?.sorted()?.list()
+    }),
     builtin("reverse(xs)", "a list, a tuple or a text from last to first", reverse),
-    builtin("keys(map)", "a list of the keys", |call| Value::list(call.get(0, map)?.keys().cloned())),
-    builtin("values(map)", "a list of the values", |call| Value::list(call.get(0, map)?.values().cloned())),
+    builtin("keys(map)", "a list of the keys", |call| {
+        Value::list(call.get(0, map)?.keys().cloned())
+    }),
+    builtin("values(map)", "a list of the values", |call| {
+        Value::list(call.get(0, map)?.values().cloned())
+    }),
     builtin("zip(xs, ys, …)", "a tuple for each position of collections of one length", zip),
     builtin("enumerate(xs)", "a list of (position, member), from 1", |call| {
         let members = call.members(0)?;
-        Collector::try_of((1..).zip(members.iter()).map(|(at, x)| Value::tuple(&[Value::Int(at), x.clone()])))?.list()
+        Collector::try_of(
+            (1..).zip(members.iter()).map(|(at, x)| Value::tuple(&[Value::Int(at), x.clone()])),
+        )?
+        .list()
     }),
-    builtin("flatten(xs)", "a list with every list and set inside opened; tuples stay whole", |call| {
-        let mut flat = Collector::default();
-        flatten(&call.members(0)?, &mut flat)?;
-        flat.list()
-    }),
+    builtin(
+        "flatten(xs)",
+        "a list with every list and set inside opened; tuples stay whole",
+        |call| {
+            let mut flat = Collector::default();
+            flatten(&call.members(0)?, &mut flat)?;
+            flat.list()
+        },
+    ),
 ];
 
 fn collected(call: &Call) -> Fallible<Collector> {
@@ -56,10 +71,13 @@ pub fn zipped_length(lengths: impl Iterator<Item = usize>) -> Fallible<usize> {
     for (index, length) in lengths.enumerate() {
         let first = *first.get_or_insert(length);
         if length != first {
-            return Err(Fault::new(Code::BadValue, format!("cannot zip {} with {length}", plural(first, "member")))
-                .label(format!("this has {length}"))
-                .help("make the lengths equal, or cut the longer with `xs[1..n]`")
-                .on(index));
+            return Err(Fault::new(
+                Code::BadValue,
+                format!("cannot zip {} with {length}", plural(first, "member")),
+            )
+            .label(format!("this has {length}"))
+            .help("make the lengths equal, or cut the longer with `xs[1..n]`")
+            .on(index));
         }
     }
     Ok(first.unwrap_or(0))
@@ -67,7 +85,8 @@ pub fn zipped_length(lengths: impl Iterator<Item = usize>) -> Fallible<usize> {
 
 fn zip(call: &mut Call) -> Fallible<Value> {
     let lists = call.all_members()?;
-    let tuple = |at: usize| Value::tuple(&lists.iter().map(|list| list[at].clone()).collect::<Vec<_>>());
+    let tuple =
+        |at: usize| Value::tuple(&lists.iter().map(|list| list[at].clone()).collect::<Vec<_>>());
     Collector::try_of((0..zipped_length(lists.iter().map(|list| list.len()))?).map(tuple))?.list()
 }
 

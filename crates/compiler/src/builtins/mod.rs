@@ -27,7 +27,11 @@ pub struct Builtin {
     pub(crate) run: fn(&mut Call) -> Fallible<Value>,
 }
 
-const fn builtin(signature: &'static str, summary: &'static str, run: fn(&mut Call) -> Fallible<Value>) -> Builtin {
+const fn builtin(
+    signature: &'static str,
+    summary: &'static str,
+    run: fn(&mut Call) -> Fallible<Value>,
+) -> Builtin {
     Builtin { signature, summary, run }
 }
 
@@ -64,7 +68,9 @@ impl Builtin {
     pub(crate) fn parameters(&self) -> impl Iterator<Item = (&'static str, bool)> {
         let list = self.signature.split_once('(').map_or("", |(_, list)| &list[..list.len() - 1]);
         let named = list.split(", ").filter(|parameter| !matches!(*parameter, "" | "…"));
-        named.map(|parameter| parameter.split_once(" = ").map_or((parameter, true), |(name, _)| (name, false)))
+        named.map(|parameter| {
+            parameter.split_once(" = ").map_or((parameter, true), |(name, _)| (name, false))
+        })
     }
 }
 
@@ -82,7 +88,11 @@ impl<'a> Call<'a> {
         convert(&self.arguments[index]).map_err(|fault| fault.on(index))
     }
 
-    fn optional<T>(&self, index: usize, convert: impl FnOnce(&'a Value) -> Fallible<T>) -> Fallible<Option<T>> {
+    fn optional<T>(
+        &self,
+        index: usize,
+        convert: impl FnOnce(&'a Value) -> Fallible<T>,
+    ) -> Fallible<Option<T>> {
         match self.arguments[index] {
             Value::Unset => Ok(None),
             _ => self.get(index, convert).map(Some),
@@ -109,7 +119,8 @@ impl<'a> Call<'a> {
             let choice = choices.iter().find(|(name, _)| *name == word).map(|&(_, choice)| choice);
             choice.ok_or_else(|| {
                 let names = choices.iter().map(|(name, _)| format!("\"{name}\"")).join(" or ");
-                Fault::new(Code::BadValue, format!("{value} is not a choice here")).help(format!("write {names}"))
+                Fault::new(Code::BadValue, format!("{value} is not a choice here"))
+                    .help(format!("write {names}"))
             })
         })
     }
@@ -118,6 +129,8 @@ impl<'a> Call<'a> {
 /// An integer that counts something.
 fn size(value: &Value) -> Fallible<usize> {
     usize::try_from(value.int()?).map_err(|_| {
-        Fault::new(Code::BadValue, format!("expected a size, found {value}")).label("negative").help("a size is at least 0")
+        Fault::new(Code::BadValue, format!("expected a size, found {value}"))
+            .label("negative")
+            .help("a size is at least 0")
     })
 }

@@ -10,20 +10,38 @@ use crate::fault::{Fallible, Fault};
 use crate::value::{MapCollector, Value};
 
 pub const ALL: &[Builtin] = &[
-    builtin("grid(text, by = \"char\", cells = \"square\")", "a map from each cell, `.` too, to its character or its `\"word\"`", |call| {
-        let (grid, marks) = read(call)?;
-        MapCollector::of(marks.into_iter().map(|(cell, mark)| Ok((Value::from_cell(grid, cell)?, mark))))
-    }),
-    builtin("shape(text, by = \"char\", cells = \"square\")", "the set of cells that are not `.`", |call| {
-        let (grid, marks) = read(call)?;
-        Value::from_shape(&Shape::new(grid, filled(marks).map(|(cell, _)| cell)))
-    }),
-    builtin("regions(text, by = \"char\", cells = \"square\")", "a map from each mark but `.` to the set of its cells", |call| {
-        let (grid, marks) = read(call)?;
-        let mut regions = IndexMap::<Value, Vec<Cell>>::new();
-        filled(marks).for_each(|(cell, mark)| regions.entry(mark).or_default().push(cell));
-        MapCollector::of(regions.into_iter().map(|(mark, cells)| Ok((mark, Value::from_shape(&Shape::new(grid, cells))?))))
-    }),
+    builtin(
+        "grid(text, by = \"char\", cells = \"square\")",
+        "a map from each cell, `.` too, to its character or its `\"word\"`",
+        |call| {
+            let (grid, marks) = read(call)?;
+            MapCollector::of(
+                marks.into_iter().map(|(cell, mark)| Ok((Value::from_cell(grid, cell)?, mark))),
+            )
+        },
+    ),
+    builtin(
+        "shape(text, by = \"char\", cells = \"square\")",
+        "the set of cells that are not `.`",
+        |call| {
+            let (grid, marks) = read(call)?;
+            Value::from_shape(&Shape::new(grid, filled(marks).map(|(cell, _)| cell)))
+        },
+    ),
+    builtin(
+        "regions(text, by = \"char\", cells = \"square\")",
+        "a map from each mark but `.` to the set of its cells",
+        |call| {
+            let (grid, marks) = read(call)?;
+            let mut regions = IndexMap::<Value, Vec<Cell>>::new();
+            filled(marks).for_each(|(cell, mark)| regions.entry(mark).or_default().push(cell));
+            MapCollector::of(
+                regions
+                    .into_iter()
+                    .map(|(mark, cells)| Ok((mark, Value::from_shape(&Shape::new(grid, cells))?))),
+            )
+        },
+    ),
 ];
 
 type Marks = Vec<(Cell, Value)>;
@@ -54,14 +72,25 @@ fn read(call: &mut Call) -> Fallible<(Grid, Marks)> {
         }
         let expected = *first_length.get_or_insert(cell.column);
         if cell.column != expected && !by_word && call.warning.is_none() {
-            let message = format!("row {} of this picture has {}, and the first has {expected}", cell.row, plural(cell.column, "cell"));
+            let message = format!(
+                "row {} of this picture has {}, and the first has {expected}",
+                cell.row,
+                plural(cell.column, "cell")
+            );
             let help = "spaces only separate, so write `.` for each empty cell";
-            call.warning = Some(Fault::new(Code::RaggedPicture, message).label("rows of unequal length").help(help).on(0));
+            call.warning = Some(
+                Fault::new(Code::RaggedPicture, message)
+                    .label("rows of unequal length")
+                    .help(help)
+                    .on(0),
+            );
         }
     }
     match (grid, cell.layer) {
         (_, 1) => Ok((grid, marks)),
         (Grid::Square, _) => Ok((Grid::Cube, marks)),
-        _ => Err(Fault::new(Code::BadValue, "only a picture of squares can have layers").help("remove the `---`").on(0)),
+        _ => Err(Fault::new(Code::BadValue, "only a picture of squares can have layers")
+            .help("remove the `---`")
+            .on(0)),
     }
 }

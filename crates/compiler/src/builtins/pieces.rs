@@ -11,19 +11,35 @@ pub const ALL: &[Builtin] = &[
         let piece = call.get(0, piece)?;
         Value::from_shapes(&piece.orientations(moves(call, 1, piece.grid)?))
     }),
-    builtin("placements(piece, board, moves = …)", "a list of the different sets of the board's cells that it can fill", placements),
-    builtin("tetrominoes", "a map from I L O S T to the shape", |_| named(Grid::Square, TETROMINOES)),
-    builtin("pentominoes", "a map from F I L N P T U V W X Y Z to the shape", |_| named(Grid::Square, PENTOMINOES)),
-    builtin("soma", "a map from V L T Z A B P to the piece of the Soma cube", |_| named(Grid::Cube, SOMA)),
-    builtin("polyominoes(n)", "a map from 1, 2, … to every piece of `n` squares", |call| polyforms(call, Grid::Square)),
-    builtin("polycubes(n)", "likewise of cubes; mirror images differ", |call| polyforms(call, Grid::Cube)),
+    builtin(
+        "placements(piece, board, moves = …)",
+        "a list of the different sets of the board's cells that it can fill",
+        placements,
+    ),
+    builtin("tetrominoes", "a map from I L O S T to the shape", |_| {
+        named(Grid::Square, TETROMINOES)
+    }),
+    builtin("pentominoes", "a map from F I L N P T U V W X Y Z to the shape", |_| {
+        named(Grid::Square, PENTOMINOES)
+    }),
+    builtin("soma", "a map from V L T Z A B P to the piece of the Soma cube", |_| {
+        named(Grid::Cube, SOMA)
+    }),
+    builtin("polyominoes(n)", "a map from 1, 2, … to every piece of `n` squares", |call| {
+        polyforms(call, Grid::Square)
+    }),
+    builtin("polycubes(n)", "likewise of cubes; mirror images differ", |call| {
+        polyforms(call, Grid::Cube)
+    }),
     builtin("polyhexes(n)", "likewise of hexagons", |call| polyforms(call, Grid::Hex)),
     builtin("polyiamonds(n)", "likewise of triangles", |call| polyforms(call, Grid::Triangle)),
 ];
 
 fn piece(value: &Value) -> Fallible<Shape> {
     Some(value.shape()?).filter(|piece| !piece.cells().is_empty()).ok_or_else(|| {
-        Fault::new(Code::BadValue, "this piece has no cells").label("empty").help("in a picture, every character but `.` is a cell")
+        Fault::new(Code::BadValue, "this piece has no cells")
+            .label("empty")
+            .help("in a picture, every character but `.` is a cell")
     })
 }
 
@@ -47,14 +63,23 @@ fn placements(call: &mut Call) -> Fallible<Value> {
 }
 
 fn named(grid: Grid, pieces: &[(char, &str)]) -> Fallible<Value> {
-    MapCollector::of(pieces.iter().map(|&(letter, sketch)| Ok((letter.into(), Value::from_shape(&Shape::sketch(grid, sketch))?))))
+    MapCollector::of(pieces.iter().map(|&(letter, sketch)| {
+        Ok((letter.into(), Value::from_shape(&Shape::sketch(grid, sketch))?))
+    }))
 }
 
 fn polyforms(call: &Call, grid: Grid) -> Fallible<Value> {
     let (cells, largest) = (call.get(0, size)?, grid.largest_polyform());
     if !(1..=largest).contains(&cells) {
         let message = format!("these pieces are listed for 1 to {largest} cells");
-        return Err(Fault::new(Code::Limit, message).label(format!("this is {cells}")).help("draw the pieces that you need with `shape(…)`").on(0));
+        return Err(Fault::new(Code::Limit, message)
+            .label(format!("this is {cells}"))
+            .help("draw the pieces that you need with `shape(…)`")
+            .on(0));
     }
-    MapCollector::of((1..).zip(grid.polyforms(cells)).map(|(number, piece)| Ok((Value::Int(number), Value::from_shape(&piece)?))))
+    MapCollector::of(
+        (1..)
+            .zip(grid.polyforms(cells))
+            .map(|(number, piece)| Ok((Value::Int(number), Value::from_shape(&piece)?))),
+    )
 }

@@ -6,22 +6,30 @@ use crate::value::{Collector, Value, within_size};
 
 pub const ALL: &[Builtin] = &[
     builtin("text(x)", "any value as text", |call| joined(call, call.arguments, "")),
-    builtin("lower(text)", "in small letters", |call| Value::checked_text(&call.text(0)?.to_lowercase())),
-    builtin("upper(text)", "in capitals", |call| Value::checked_text(&call.text(0)?.to_uppercase())),
+    builtin("lower(text)", "in small letters", |call| {
+        Value::checked_text(&call.text(0)?.to_lowercase())
+    }),
+    builtin("upper(text)", "in capitals", |call| {
+        Value::checked_text(&call.text(0)?.to_uppercase())
+    }),
     builtin("chars(text)", "a list of its characters", |call| {
         let text = call.text(0)?;
         let mut characters = Collector::with_capacity(text.len());
         text.chars().try_for_each(|character| characters.push(character.into()))?;
         characters.list()
     }),
-    builtin("words(text)", "its parts between white space", |call| texts(call.text(0)?.split_whitespace())),
+    builtin("words(text)", "its parts between white space", |call| {
+        texts(call.text(0)?.split_whitespace())
+    }),
     builtin("lines(text)", "its lines, without blank ones and without their margins", |call| {
         texts(call.text(0)?.lines().map(str::trim).filter(|line| !line.is_empty()))
     }),
     builtin("split(text, separator)", "its parts between the separators, empty ones too", |call| {
         let separator = call.text(1)?;
         if separator.is_empty() {
-            return Err(Fault::new(Code::BadValue, "the separator is empty").help("`chars(text)` lists the characters").on(1));
+            return Err(Fault::new(Code::BadValue, "the separator is empty")
+                .help("`chars(text)` lists the characters")
+                .on(1));
         }
         texts(call.text(0)?.split(&*separator))
     }),

@@ -45,7 +45,9 @@ impl Machine<'_> {
             share_done += round.done as f64 * round_share;
         }
         let spent = (self.budget.steps - self.budget.unit.1) as f64;
-        if self.budget.steps >= MAX_STEPS || spent / (share_done + round_share) > MARGIN * MAX_STEPS as f64 {
+        if self.budget.steps >= MAX_STEPS
+            || spent / (share_done + round_share) > MARGIN * MAX_STEPS as f64
+        {
             return Err(self.refuse(format!("this would take more than {MAX_STEPS} steps")));
         }
         self.budget.next_check = self.budget.steps + STEPS_BETWEEN_CHECKS;
@@ -55,11 +57,19 @@ impl Machine<'_> {
     /// Ends the run at a limit, and names the rule and its size.
     pub(super) fn refuse(&mut self, message: String) -> Failed {
         const SHOWN: usize = 8;
-        let mut error = Diagnostic::new(Code::Limit, message).label(self.budget.unit.0, "this is too large");
-        let lengths = || self.memory.rounds.iter().filter(|round| round.call.is_none()).map(|round| round.length);
+        let mut error =
+            Diagnostic::new(Code::Limit, message).label(self.budget.unit.0, "this is too large");
+        let lengths = || {
+            self.memory.rounds.iter().filter(|round| round.call.is_none()).map(|round| round.length)
+        };
         if (1..=SHOWN).contains(&lengths().count()) {
-            let rounds = lengths().fold(1u128, |product, length| product.saturating_mul(length.into()));
-            let product = if lengths().count() > 1 { format!("{} = ", lengths().join(" × ")) } else { String::new() };
+            let rounds =
+                lengths().fold(1u128, |product, length| product.saturating_mul(length.into()));
+            let product = if lengths().count() > 1 {
+                format!("{} = ", lengths().join(" × "))
+            } else {
+                String::new()
+            };
             error = error.note(format!("its loops have {product}{rounds} rounds"));
         }
         self.record(error.help("use smaller ranges, put each `if` right after the loop that it needs, or split the rule into rules over fewer variables"));

@@ -16,19 +16,37 @@ impl Machine<'_> {
         self.add_clues(require, &value, target.span, span)
     }
 
-    fn add_clues(&mut self, require: bool, value: &Value, target: Span, statement: Span) -> Outcome<()> {
+    fn add_clues(
+        &mut self,
+        require: bool,
+        value: &Value,
+        target: Span,
+        statement: Span,
+    ) -> Outcome<()> {
         let clue = match (value, value.body()) {
             (&Value::Label(option), _) if require => Clue::Require(option as OptionId),
             (&Value::Label(option), _) => Clue::Forbid(option as OptionId),
             (_, Some(Body::Colored(item, color))) => {
                 let color = self.given_color(*item, color, target)?;
-                if require { Clue::RequireColor(*item, color) } else { Clue::ForbidColor(*item, color) }
+                if require {
+                    Clue::RequireColor(*item, color)
+                } else {
+                    Clue::ForbidColor(*item, color)
+                }
             }
             (_, Some(Body::List(values) | Body::Set(values))) => {
-                return values.iter().try_for_each(|value| self.add_clues(require, value, target, statement));
+                return values
+                    .iter()
+                    .try_for_each(|value| self.add_clues(require, value, target, statement));
             }
             _ => {
-                let fault = Fault::new(Code::BadClue, format!("a clue names an option or a colour, and this is {}", value.described()));
+                let fault = Fault::new(
+                    Code::BadClue,
+                    format!(
+                        "a clue names an option or a colour, and this is {}",
+                        value.described()
+                    ),
+                );
                 let help = "write an option's label, like `put[1, 2]`, or `item = colour`; a condition goes after `assert` or `check`";
                 return Err(self.fail(fault.help(help), target));
             }
@@ -50,11 +68,16 @@ impl Machine<'_> {
         let message = format!("no option gives `{}` the colour {value}", model.item(item));
         let mut error = Diagnostic::new(Code::BadClue, message).label(span, "cannot be met");
         if self.memory.mistakes.is_new(span, Code::BadClue) {
-            let colors = entries.iter().filter(|entry| entry.item == item).map(|entry| model.color_value(entry.color).clone());
-            error = error.label(model.declaration(item).span, "declared here").help(match Value::list(colors.sorted()) {
-                Ok(colors) if colors.size() > 1 => format!("its colours are {colors}"),
-                _ => "no option colours it at all".into(),
-            });
+            let colors = entries
+                .iter()
+                .filter(|entry| entry.item == item)
+                .map(|entry| model.color_value(entry.color).clone());
+            error = error.label(model.declaration(item).span, "declared here").help(
+                match Value::list(colors.sorted()) {
+                    Ok(colors) if colors.size() > 1 => format!("its colours are {colors}"),
+                    _ => "no option colours it at all".into(),
+                },
+            );
         }
         Err(self.record(error))
     }

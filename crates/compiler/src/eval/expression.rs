@@ -13,7 +13,9 @@ macro_rules! borrow {
         let evaluated;
         let $name = match &$expr.kind {
             Kind::Constant(value) => value,
-            Kind::Slot(slot) if !matches!($machine.memory.slots[*slot], Value::Unset) => &$machine.memory.slots[*slot],
+            Kind::Slot(slot) if !matches!($machine.memory.slots[*slot], Value::Unset) => {
+                &$machine.memory.slots[*slot]
+            }
             _ => {
                 evaluated = $machine.compound($expr)?;
                 &evaluated
@@ -26,7 +28,9 @@ impl Machine<'_> {
     #[inline(always)]
     pub(super) fn eval(&mut self, expr: &Expr) -> Outcome<Value> {
         match &expr.kind {
-            Kind::Slot(slot) if !matches!(self.memory.slots[*slot], Value::Unset) => Ok(self.memory.slots[*slot].clone()),
+            Kind::Slot(slot) if !matches!(self.memory.slots[*slot], Value::Unset) => {
+                Ok(self.memory.slots[*slot].clone())
+            }
             _ => self.compound(expr),
         }
     }
@@ -52,7 +56,9 @@ impl Machine<'_> {
             Kind::Comparison(first, rest) => self.comparison(first, rest).map(Value::from),
             Kind::Tuple(parts) => self.tuple(parts, expr.span),
             Kind::Index(parts) => self.index(parts, expr.span),
-            Kind::Call(function, arguments) => self.call(&self.program.functions[*function], arguments, expr.span),
+            Kind::Call(function, arguments) => {
+                self.call(&self.program.functions[*function], arguments, expr.span)
+            }
             Kind::Builtin(builtin, arguments) => self.builtin(builtin, arguments, expr.span),
             Kind::Label(label) => self.labelled(label),
             _ => self.rare(expr),
@@ -78,7 +84,9 @@ impl Machine<'_> {
             }
             Kind::Negate(operand) => self.eval(operand)?.negate(),
             Kind::Template(parts) => return self.template(parts, span),
-            Kind::List(members) => self.with_values(members, |machine, base| Ok(Value::list(machine.memory.stack.drain(base..))))?,
+            Kind::List(members) => self.with_values(members, |machine, base| {
+                Ok(Value::list(machine.memory.stack.drain(base..)))
+            })?,
             Kind::Map(pairs) => {
                 let mut map = MapCollector::default();
                 pairs.iter().try_for_each(|pair| self.insert(&mut map, pair))?;
@@ -94,7 +102,9 @@ impl Machine<'_> {
             }
             Kind::MapFor(pair, clauses) => {
                 let mut map = MapCollector::default();
-                self.each::<false>(clauses, &mut |machine: &mut Self| machine.insert(&mut map, pair))?;
+                self.each::<false>(clauses, &mut |machine: &mut Self| {
+                    machine.insert(&mut map, pair)
+                })?;
                 map.finish()
             }
             Kind::Chosen(family) => return self.chosen(*family, span),
@@ -135,10 +145,16 @@ impl Machine<'_> {
         let (mut left, mut left_span) = (self.eval(first)?, first.span);
         for (index, (operator, operand)) in rest.iter().enumerate() {
             if let Kind::Arithmetic(low, high) = &operand.kind
-                && let (Operator::In | Operator::NotIn, [(Operator::Range, high)], Value::Int(number), 1) = (operator, &high[..], &left, rest.len())
+                && let (
+                    Operator::In | Operator::NotIn,
+                    [(Operator::Range, high)],
+                    Value::Int(number),
+                    1,
+                ) = (operator, &high[..], &left, rest.len())
             {
                 let (first, length) = self.range(low, high)?;
-                return Ok((*number >= first && number.abs_diff(first) < length) == (*operator == Operator::In));
+                return Ok((*number >= first && number.abs_diff(first) < length)
+                    == (*operator == Operator::In));
             }
             borrow!(right = self, operand);
             let (holds, steps) = (left.test(*operator, right), left.size() + right.search_cost());
@@ -156,12 +172,17 @@ impl Machine<'_> {
 
     /// The first number of a range, and its length.
     pub(super) fn range(&mut self, first: &Expr, last: &Expr) -> Outcome<(i64, u64)> {
-        range(&self.eval(first)?, &self.eval(last)?).map_err(|fault| self.fail_between(fault, [first.span, last.span]))
+        range(&self.eval(first)?, &self.eval(last)?)
+            .map_err(|fault| self.fail_between(fault, [first.span, last.span]))
     }
 
     /// Puts the values on the stack from `base` on while `then` runs.
     #[inline(always)]
-    pub(super) fn with_values<T>(&mut self, exprs: &[Expr], then: impl FnOnce(&mut Self, usize) -> Outcome<T>) -> Outcome<T> {
+    pub(super) fn with_values<T>(
+        &mut self,
+        exprs: &[Expr],
+        then: impl FnOnce(&mut Self, usize) -> Outcome<T>,
+    ) -> Outcome<T> {
         let base = self.memory.stack.len();
         for expr in exprs {
             let value = self.eval(expr)?;
@@ -177,7 +198,9 @@ impl Machine<'_> {
     fn tuple(&mut self, parts: &[Expr], span: Span) -> Outcome<Value> {
         let tuple = match parts {
             [a, b] => Value::tuple(&[self.eval(a)?, self.eval(b)?]),
-            _ => self.with_values(parts, |machine, base| Ok(Value::tuple(&machine.memory.stack[base..])))?,
+            _ => self.with_values(parts, |machine, base| {
+                Ok(Value::tuple(&machine.memory.stack[base..]))
+            })?,
         };
         self.at(tuple, span)
     }
@@ -186,7 +209,10 @@ impl Machine<'_> {
     fn index(&mut self, parts: &[Expr; 2], span: Span) -> Outcome<Value> {
         let key = self.eval(&parts[1])?;
         borrow!(whole = self, &parts[0]);
-        let (part, steps) = (whole.index(&key), key.size() + if whole.as_text().is_some() { whole.size() } else { 0 });
+        let (part, steps) = (
+            whole.index(&key),
+            key.size() + if whole.as_text().is_some() { whole.size() } else { 0 },
+        );
         self.budget.steps += steps as u64;
         self.among(part, parts, span)
     }
@@ -211,9 +237,18 @@ impl Machine<'_> {
     fn builtin(&mut self, builtin: &Builtin, arguments: &[Expr], span: Span) -> Outcome<Value> {
         self.with_values(arguments, |machine, base| {
             let values = &machine.memory.stack[base..];
-            let mut call = Call { arguments: values, files: &*machine.program.files, naming: &*machine.model, warning: None };
+            let mut call = Call {
+                arguments: values,
+                files: &*machine.program.files,
+                naming: &*machine.model,
+                warning: None,
+            };
             let result = (builtin.run)(&mut call);
-            let read = if builtin.signature == "len(xs)" { 0 } else { values.iter().map(Value::size).sum() };
+            let read = if builtin.signature == "len(xs)" {
+                0
+            } else {
+                values.iter().map(Value::size).sum()
+            };
             if let Some(warning) = call.warning {
                 machine.among::<()>(Err(warning), arguments, span).ok();
             }
@@ -232,8 +267,15 @@ impl Machine<'_> {
             let saved = if function.recursive { function.slots.clone() } else { 0..0 };
             machine.charge(8 + saved.len())?;
             if machine.calls == MAX_RECURSION {
-                let error = Diagnostic::new(Code::Limit, format!("functions call each other more than {MAX_RECURSION} deep"));
-                return Err(machine.record(error.label(span, "this call").help("a function that calls itself needs an `if` that ends it")));
+                let error = Diagnostic::new(
+                    Code::Limit,
+                    format!("functions call each other more than {MAX_RECURSION} deep"),
+                );
+                return Err(machine.record(
+                    error
+                        .label(span, "this call")
+                        .help("a function that calls itself needs an `if` that ends it"),
+                ));
             }
             let memory = &mut *machine.memory;
             memory.stack.extend_from_slice(&memory.slots[saved.clone()]);
@@ -241,13 +283,21 @@ impl Machine<'_> {
                 let argument = std::mem::take(&mut machine.memory.stack[base + index]);
                 machine.bind(pattern, &argument)
             });
-            machine.memory.rounds.push(Round { slots: function.named.clone(), done: 0, length: 1, call: Some(span) });
+            machine.memory.rounds.push(Round {
+                slots: function.named.clone(),
+                done: 0,
+                length: 1,
+                call: Some(span),
+            });
             machine.calls += 1;
-            let result = bound.and_then(|()| stacker::maybe_grow(STACK_NEEDED, STACK_ADDED, || machine.eval(&function.body)));
+            let result = bound.and_then(|()| {
+                stacker::maybe_grow(STACK_NEEDED, STACK_ADDED, || machine.eval(&function.body))
+            });
             machine.calls -= 1;
             let memory = &mut *machine.memory;
             memory.rounds.pop();
-            memory.slots[saved.clone()].swap_with_slice(&mut memory.stack[base + arguments.len()..][..saved.len()]);
+            memory.slots[saved.clone()]
+                .swap_with_slice(&mut memory.stack[base + arguments.len()..][..saved.len()]);
             result
         })
     }

@@ -27,11 +27,21 @@ impl Machine<'_> {
             if let Err(error) = draft.builder.add_item(item) {
                 return Err(machine.refuse(error.to_string()));
             }
-            draft.model.items.add(*rule, Some(items.family), &machine.memory.key, subscripts).map_err(|first| {
-                let message = format!("the item `{}` is declared twice", machine.model.item(first));
-                let error = Diagnostic::new(Code::DuplicateItem, message).help("declare each item once; `set(…)` drops repeated members");
-                machine.record(two_places(error, items.span, machine.model.declaration(first).span))
-            })
+            draft
+                .model
+                .items
+                .add(*rule, Some(items.family), &machine.memory.key, subscripts)
+                .map_err(|first| {
+                    let message =
+                        format!("the item `{}` is declared twice", machine.model.item(first));
+                    let error = Diagnostic::new(Code::DuplicateItem, message)
+                        .help("declare each item once; `set(…)` drops repeated members");
+                    machine.record(two_places(
+                        error,
+                        items.span,
+                        machine.model.declaration(first).span,
+                    ))
+                })
         };
         self.expand(items, add).map(drop)
     }
@@ -43,23 +53,42 @@ impl Machine<'_> {
         let (mut min, mut max) = (0, UNBOUNDED);
         for bound in &declaration.bounds {
             let times = self.eval(&bound.value)?.int().and_then(|times| {
-                u64::try_from(times).map_err(|_| Fault::new(Code::BadBounds, format!("an item cannot be covered {times} times")).help("a bound is at least 0"))
+                u64::try_from(times).map_err(|_| {
+                    Fault::new(Code::BadBounds, format!("an item cannot be covered {times} times"))
+                        .help("a bound is at least 0")
+                })
             });
             let times = self.at(times, bound.value.span)?;
-            (min, max) = (if bound.sets_min { times } else { min }, if bound.sets_max { times } else { max });
+            (min, max) = (
+                if bound.sets_min { times } else { min },
+                if bound.sets_max { times } else { max },
+            );
         }
         if min > max {
-            let fault = Fault::new(Code::BadBounds, BuildError::EmptyBounds.to_string()).label(format!("at least {min}, at most {max}"));
-            return Err(self.fail(fault.help("swap them, or raise the upper one"), declaration.bounds[0].value.span.to(last.value.span)));
+            let fault = Fault::new(Code::BadBounds, BuildError::EmptyBounds.to_string())
+                .label(format!("at least {min}, at most {max}"));
+            return Err(self.fail(
+                fault.help("swap them, or raise the upper one"),
+                declaration.bounds[0].value.span.to(last.value.span),
+            ));
         }
         Ok(Item::Primary { min, max })
     }
 
     /// Runs `visit` with each key that the subscripts stand for, and says whether they expand.
     #[inline(always)]
-    fn expand(&mut self, items: &Reference, mut visit: impl FnMut(&mut Self) -> Outcome<()>) -> Outcome<bool> {
+    fn expand(
+        &mut self,
+        items: &Reference,
+        mut visit: impl FnMut(&mut Self) -> Outcome<()>,
+    ) -> Outcome<bool> {
         self.spread_key(&items.subscripts)?;
-        if self.memory.key.iter().all(|part| !matches!(part.kind(), Kind::List | Kind::Set | Kind::Map)) {
+        if self
+            .memory
+            .key
+            .iter()
+            .all(|part| !matches!(part.kind(), Kind::List | Kind::Set | Kind::Map))
+        {
             return visit(self).map(|()| false);
         }
         let base = self.memory.stack.len();
@@ -82,12 +111,21 @@ impl Machine<'_> {
     }
 
     /// Visits every combination of the parts on the stack from `base` on, the last changing fastest.
-    fn combine(&mut self, base: usize, span: Span, visit: &mut impl FnMut(&mut Self) -> Outcome<()>) -> Outcome<()> {
+    fn combine(
+        &mut self,
+        base: usize,
+        span: Span,
+        visit: &mut impl FnMut(&mut Self) -> Outcome<()>,
+    ) -> Outcome<()> {
         let lengths = self.memory.stack[base..].iter().filter_map(Value::as_many).map(<[_]>::len);
         let count = lengths.fold(1, usize::saturating_mul);
         if count > MAX_ITEMS {
-            let fault = Fault::new(Code::Limit, format!("a problem may have at most {MAX_ITEMS} items"));
-            return Err(self.fail(fault.label(format!("this stands for {count}")).help("use smaller ranges"), span));
+            let fault =
+                Fault::new(Code::Limit, format!("a problem may have at most {MAX_ITEMS} items"));
+            return Err(self.fail(
+                fault.label(format!("this stands for {count}")).help("use smaller ranges"),
+                span,
+            ));
         }
         let mut outcome = Ok(());
         for index in 0..count {
@@ -104,7 +142,11 @@ impl Machine<'_> {
                 rest -= position * block;
                 spread(&members[position], &mut memory.key);
             }
-            if let Some(inner) = memory.key.iter().find(|part| matches!(part.kind(), Kind::List | Kind::Set | Kind::Map)) {
+            if let Some(inner) = memory
+                .key
+                .iter()
+                .find(|part| matches!(part.kind(), Kind::List | Kind::Set | Kind::Map))
+            {
                 let fault = nested(inner);
                 return Err(self.fail(fault, span));
             }
@@ -120,12 +162,14 @@ impl Machine<'_> {
     /// Pushes the items on the entries, and says whether the subscripts expand.
     #[inline(always)]
     pub(super) fn push_items(&mut self, items: &Reference) -> Outcome<bool> {
-        self.expand(items, |machine| match machine.model.items.find(items.family, &machine.memory.key) {
-            Some(item) => {
-                machine.memory.entries.push(Entry::plain(item));
-                Ok(())
+        self.expand(items, |machine| {
+            match machine.model.items.find(items.family, &machine.memory.key) {
+                Some(item) => {
+                    machine.memory.entries.push(Entry::plain(item));
+                    Ok(())
+                }
+                None => Err(machine.unknown_member(items)),
             }
-            None => Err(machine.unknown_member(items)),
         })
     }
 
@@ -139,7 +183,8 @@ impl Machine<'_> {
             let value = self.eval(items)?;
             for member in value.as_many().unwrap_or(std::slice::from_ref(&value)) {
                 let &Value::Item(item) = member else {
-                    let fault = Fault::expected("an item", member).help("`=` gives a secondary item a colour; to compare, write `==`");
+                    let fault = Fault::expected("an item", member)
+                        .help("`=` gives a secondary item a colour; to compare, write `==`");
                     return Err(self.fail(fault, items.span));
                 };
                 self.memory.entries.push(Entry::plain(item as ItemId));
@@ -147,10 +192,15 @@ impl Machine<'_> {
             value.as_many().is_some()
         };
         if expands && matches!(color_value.kind(), Kind::List | Kind::Tuple) {
-            let error = Diagnostic::new(Code::BadColor, "this would give every item the whole colour, and not one part each")
-                .label(color.span, color_value.described())
-                .label(items.span, "several items");
-            return Err(self.record(error.help("pair them up with `[item[i] = x for (i, x) in enumerate(xs)]`")));
+            let error = Diagnostic::new(
+                Code::BadColor,
+                "this would give every item the whole colour, and not one part each",
+            )
+            .label(color.span, color_value.described())
+            .label(items.span, "several items");
+            return Err(self.record(
+                error.help("pair them up with `[item[i] = x for (i, x) in enumerate(xs)]`"),
+            ));
         }
         Ok(color_value)
     }
@@ -172,7 +222,9 @@ impl Machine<'_> {
         });
         let value = match values.next() {
             Some(only) if !is_list => only,
-            first => Collector::try_of(first.into_iter().chain(&mut values)).and_then(Collector::list),
+            first => {
+                Collector::try_of(first.into_iter().chain(&mut values)).and_then(Collector::list)
+            }
         };
         drop(values);
         self.at(value, expr.span)
@@ -185,16 +237,28 @@ impl Machine<'_> {
         if self.model.incomplete[reference.family] {
             return Failed;
         }
-        let (code, members) = if family.is_label { (Code::BadClue, &self.model.options) } else { (Code::UnknownItem, &self.model.items) };
+        let (code, members) = if family.is_label {
+            (Code::BadClue, &self.model.options)
+        } else {
+            (Code::UnknownItem, &self.model.items)
+        };
         let mut name = String::new();
         self.model.write_reference(reference.family, &self.memory.key, 100, &mut name);
-        let message = if family.is_label { format!("no option has the label `{name}`") } else { format!("there is no item `{name}`") };
-        let mut error = Diagnostic::new(code, message).label(reference.span, if family.is_label { "no such option" } else { "not declared" });
+        let message = if family.is_label {
+            format!("no option has the label `{name}`")
+        } else {
+            format!("there is no item `{name}`")
+        };
+        let mut error = Diagnostic::new(code, message)
+            .label(reference.span, if family.is_label { "no such option" } else { "not declared" });
         if self.memory.mistakes.is_new(reference.span, code) {
             let (nearest, help) = advice(members, reference, &self.memory.key);
-            let declared = nearest.map_or(family.span, |id| self.program.rules[members.rules[id as usize] as usize].span);
+            let declared = nearest.map_or(family.span, |id| {
+                self.program.rules[members.rules[id as usize] as usize].span
+            });
             let label = if family.is_label { "labels are made here" } else { "declared here" };
-            error = error.label(if family.is_label { family.span } else { declared }, label).help(help);
+            error =
+                error.label(if family.is_label { family.span } else { declared }, label).help(help);
         }
         self.record(error)
     }
@@ -208,29 +272,59 @@ fn advice(members: &Members, reference: &Reference, key: &[Value]) -> (Option<u3
         key
     };
     let ids = || members.of_family(reference.family);
-    let Some(first) = ids().min() else { return (None, "it has no members so far; is a range empty?".into()) };
+    let Some(first) = ids().min() else {
+        return (None, "it has no members so far; is a range empty?".into());
+    };
     let Some(alike) = ids().filter(|&id| key_of(id).len() == key.len()).min() else {
-        return (Some(first), format!("it has {}, and this has {}", plural(key_of(first).len(), "subscript"), key.len()));
+        return (
+            Some(first),
+            format!(
+                "it has {}, and this has {}",
+                plural(key_of(first).len(), "subscript"),
+                key.len()
+            ),
+        );
     };
     for (position, part) in key.iter().enumerate() {
-        let mut known: Vec<Value> = ids().filter_map(|id| key_of(id).get(position).cloned()).unique().collect();
+        let mut known: Vec<Value> =
+            ids().filter_map(|id| key_of(id).get(position).cloned()).unique().collect();
         if known.contains(part) {
             continue;
         }
         known.sort();
-        let which = if key.len() > 1 { format!("subscript {}", position + 1) } else { "the subscript".into() };
-        let near = part.as_text().and_then(|typed| closest(&typed, known.iter().filter_map(Value::as_text)).map(|near| Value::from(&*near)));
+        let which = if key.len() > 1 {
+            format!("subscript {}", position + 1)
+        } else {
+            "the subscript".into()
+        };
+        let near = part.as_text().and_then(|typed| {
+            closest(&typed, known.iter().filter_map(Value::as_text)).map(|near| Value::from(&*near))
+        });
         let help = match (&known[..], near) {
             (_, Some(near)) => format!("did you mean {near}?"),
-            ([first, ..], _) if first.kind() != part.kind() => format!("{which} is {} like {first}, and not {}", first.kind().name(), part.kind().name()),
-            ([Value::Int(low), .., Value::Int(high)], _) if high.abs_diff(*low) < known.len() as u64 => {
-                format!("{which} goes from {low} to {high}; correct it, or leave this case out with an `if`")
+            ([first, ..], _) if first.kind() != part.kind() => format!(
+                "{which} is {} like {first}, and not {}",
+                first.kind().name(),
+                part.kind().name()
+            ),
+            ([Value::Int(low), .., Value::Int(high)], _)
+                if high.abs_diff(*low) < known.len() as u64 =>
+            {
+                format!(
+                    "{which} goes from {low} to {high}; correct it, or leave this case out with an `if`"
+                )
             }
-            _ => format!("{which} is one of {}", Value::list(known).map_or(String::new(), |known| known.to_string())),
+            _ => format!(
+                "{which} is one of {}",
+                Value::list(known).map_or(String::new(), |known| known.to_string())
+            ),
         };
         return (Some(alike), help);
     }
-    (Some(alike), "each subscript occurs, but not this combination; leave it out with an `if`".into())
+    (
+        Some(alike),
+        "each subscript occurs, but not this combination; leave it out with an `if`".into(),
+    )
 }
 
 #[cold]
@@ -245,5 +339,9 @@ fn nested(inner: &Value) -> Fault {
 
 /// Labels a repeat and the first time, which one rule may both have made.
 pub fn two_places(error: Diagnostic, again: Span, first: Span) -> Diagnostic {
-    if again == first { error.label(again, "this makes it twice") } else { error.label(again, "again").label(first, "first here") }
+    if again == first {
+        error.label(again, "this makes it twice")
+    } else {
+        error.label(again, "again").label(first, "first here")
+    }
 }

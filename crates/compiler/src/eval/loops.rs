@@ -11,7 +11,11 @@ use crate::value::Value;
 impl Machine<'_> {
     /// Runs `body` for each round of the clauses. If `GO_ON`, a round that fails does not end the
     /// loop, so that its mistake is counted.
-    pub(super) fn each<const GO_ON: bool>(&mut self, clauses: &[Clause], body: &mut impl FnMut(&mut Self) -> Outcome<()>) -> Outcome<()> {
+    pub(super) fn each<const GO_ON: bool>(
+        &mut self,
+        clauses: &[Clause],
+        body: &mut impl FnMut(&mut Self) -> Outcome<()>,
+    ) -> Outcome<()> {
         let (clause, inner) = clauses.split_first().expect("a loop has a clause");
         let patterns = &clause.patterns[..];
         let mut rest = |machine: &mut Self| {
@@ -25,30 +29,48 @@ impl Machine<'_> {
         match &clause.source {
             Source::Range([first, last]) => {
                 let (first, length) = self.range(first, last)?;
-                let bind = |machine: &mut Self, at: u64| machine.bind(&patterns[0], &Value::Int(first.wrapping_add_unsigned(at)));
+                let bind = |machine: &mut Self, at: u64| {
+                    machine.bind(&patterns[0], &Value::Int(first.wrapping_add_unsigned(at)))
+                };
                 self.rounds::<GO_ON>(clause, length, bind, &mut rest)
             }
             Source::Members(source) => {
                 let value = self.eval(source)?;
                 let members = self.at(value.members(), source.span)?;
                 let members = &*members;
-                let bind = |machine: &mut Self, at: u64| machine.bind(&patterns[0], &members[at as usize]);
+                let bind =
+                    |machine: &mut Self, at: u64| machine.bind(&patterns[0], &members[at as usize]);
                 self.rounds::<GO_ON>(clause, members.len() as u64, bind, &mut rest)
             }
             Source::Zip(sources) => {
-                let values = sources.iter().map(|source| self.eval(source)).collect::<Outcome<Vec<_>>>()?;
-                let lists = (0..).zip(&values).map(|(index, value)| value.members().map_err(|fault| fault.on(index)));
-                let lists = self.among(lists.collect::<Fallible<Vec<_>>>(), sources, sources[0].span)?;
-                let length = self.among(zipped_length(lists.iter().map(|list| list.len())), sources, sources[0].span)?;
+                let values =
+                    sources.iter().map(|source| self.eval(source)).collect::<Outcome<Vec<_>>>()?;
+                let lists = (0..)
+                    .zip(&values)
+                    .map(|(index, value)| value.members().map_err(|fault| fault.on(index)));
+                let lists =
+                    self.among(lists.collect::<Fallible<Vec<_>>>(), sources, sources[0].span)?;
+                let length = self.among(
+                    zipped_length(lists.iter().map(|list| list.len())),
+                    sources,
+                    sources[0].span,
+                )?;
                 let bind = |machine: &mut Self, at: u64| {
-                    patterns.iter().zip(&lists).try_for_each(|(pattern, list)| machine.bind(pattern, &list[at as usize]))
+                    patterns
+                        .iter()
+                        .zip(&lists)
+                        .try_for_each(|(pattern, list)| machine.bind(pattern, &list[at as usize]))
                 };
                 self.rounds::<GO_ON>(clause, length as u64, bind, &mut rest)
             }
-            Source::Chosen(family, span) => self.with_chosen(*family, *span, |machine, subscripts, chosen| {
-                let bind = |machine: &mut Self, at: u64| machine.bind(&patterns[0], &subscripts[chosen[at as usize] as usize]);
-                machine.rounds::<GO_ON>(clause, chosen.len() as u64, bind, &mut rest)
-            }),
+            Source::Chosen(family, span) => {
+                self.with_chosen(*family, *span, |machine, subscripts, chosen| {
+                    let bind = |machine: &mut Self, at: u64| {
+                        machine.bind(&patterns[0], &subscripts[chosen[at as usize] as usize])
+                    };
+                    machine.rounds::<GO_ON>(clause, chosen.len() as u64, bind, &mut rest)
+                })
+            }
         }
     }
 
@@ -90,9 +112,10 @@ impl Machine<'_> {
 
     fn bind_parts(&mut self, patterns: &[Pattern], value: &Value, span: Span) -> Outcome<()> {
         match value.as_tuple() {
-            Some(parts) if parts.len() == patterns.len() => {
-                patterns.iter().zip(&*parts).try_for_each(|(pattern, part)| self.bind(pattern, part))
-            }
+            Some(parts) if parts.len() == patterns.len() => patterns
+                .iter()
+                .zip(&*parts)
+                .try_for_each(|(pattern, part)| self.bind(pattern, part)),
             _ => Err(self.mismatch(patterns, value, span)),
         }
     }
@@ -101,11 +124,20 @@ impl Machine<'_> {
     fn mismatch(&mut self, patterns: &[Pattern], value: &Value, span: Span) -> Failed {
         patterns.iter().for_each(|pattern| self.unbind(pattern));
         let help = match value.as_tuple() {
-            Some(parts) => format!("write {}; `_` stands for one that is not needed", plural(parts.len(), "name")),
-            None if value.as_many().is_some() => "`tuple(…)` turns a list or a set into a tuple".into(),
+            Some(parts) => format!(
+                "write {}; `_` stands for one that is not needed",
+                plural(parts.len(), "name")
+            ),
+            None if value.as_many().is_some() => {
+                "`tuple(…)` turns a list or a set into a tuple".into()
+            }
             None => "only a tuple can be taken apart; write one name".into(),
         };
-        let message = format!("cannot take {} apart into {}", value.described(), plural(patterns.len(), "part"));
+        let message = format!(
+            "cannot take {} apart into {}",
+            value.described(),
+            plural(patterns.len(), "part")
+        );
         self.fail(Fault::new(Code::WrongKind, message).label("this pattern").help(help), span)
     }
 

@@ -34,7 +34,11 @@ impl Mistakes {
         let Self { found, at_limit, .. } = std::mem::take(self);
         let counted = |(diagnostic, _, times): (Diagnostic, _, _)| match times {
             1 => diagnostic,
-            _ => diagnostic.note(format!("this happens {}{}", if at_limit { "at least " } else { "" }, plural(times, "time"))),
+            _ => diagnostic.note(format!(
+                "this happens {}{}",
+                if at_limit { "at least " } else { "" },
+                plural(times, "time")
+            )),
         };
         found.into_values().map(counted).collect()
     }
@@ -48,20 +52,29 @@ impl Mistakes {
 impl Machine<'_> {
     #[cold]
     pub(super) fn record(&mut self, mut diagnostic: Diagnostic) -> Failed {
-        let (span, code, is_error) = (diagnostic.labels[0].span, diagnostic.code, diagnostic.is_error());
+        let (span, code, is_error) =
+            (diagnostic.labels[0].span, diagnostic.code, diagnostic.is_error());
         if self.memory.mistakes.is_new(span, code) {
             diagnostic.notes.splice(..0, self.loop_values());
-            if let Some(call) = self.memory.rounds.iter().find_map(|round| round.call).filter(|_| code != Code::Limit) {
+            if let Some(call) = self
+                .memory
+                .rounds
+                .iter()
+                .find_map(|round| round.call)
+                .filter(|_| code != Code::Limit)
+            {
                 diagnostic = diagnostic.label(call, "called here");
             }
             self.memory.mistakes.kinds += usize::from(is_error);
         }
         let mistakes = &mut self.memory.mistakes;
-        let (_, phase, times) = mistakes.found.entry((span, code)).or_insert((diagnostic, self.phase, 0));
+        let (_, phase, times) =
+            mistakes.found.entry((span, code)).or_insert((diagnostic, self.phase, 0));
         *times += usize::from(*phase == self.phase);
         mistakes.times += usize::from(is_error);
         mistakes.assertion_failed |= code == Code::Assertion;
-        mistakes.at_limit |= code == Code::Limit || mistakes.kinds >= MOST_KINDS || mistakes.times >= MOST_TIMES;
+        mistakes.at_limit |=
+            code == Code::Limit || mistakes.kinds >= MOST_KINDS || mistakes.times >= MOST_TIMES;
         self.stopped |= mistakes.at_limit;
         Failed
     }
@@ -71,7 +84,8 @@ impl Machine<'_> {
         let slots = self.memory.rounds.iter().flat_map(|round| round.slots.clone()).unique();
         let named = slots.map(|slot| (&self.program.slot_names[slot], &self.memory.slots[slot]));
         let shown = named.filter(|(name, value)| *name != "_" && !matches!(value, Value::Unset));
-        let values = shown.map(|(name, value)| format!("{name} = {}", value.brief(&*self.model))).join(", ");
+        let values =
+            shown.map(|(name, value)| format!("{name} = {}", value.brief(&*self.model))).join(", ");
         (!values.is_empty()).then(|| format!("with {values}"))
     }
 
@@ -87,9 +101,17 @@ impl Machine<'_> {
 
     /// Blames the operand that the fault names, or else the whole.
     #[inline(always)]
-    pub(super) fn among<T>(&mut self, result: Fallible<T>, operands: &[Expr], whole: Span) -> Outcome<T> {
+    pub(super) fn among<T>(
+        &mut self,
+        result: Fallible<T>,
+        operands: &[Expr],
+        whole: Span,
+    ) -> Outcome<T> {
         result.map_err(|fault| {
-            let span = fault.operand().and_then(|index| operands.get(index)).map_or(whole, |operand| operand.span);
+            let span = fault
+                .operand()
+                .and_then(|index| operands.get(index))
+                .map_or(whole, |operand| operand.span);
             self.fail(fault, span)
         })
     }

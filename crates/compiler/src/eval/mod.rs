@@ -57,13 +57,21 @@ pub struct Memory {
 impl Memory {
     pub fn new(program: &Program) -> Self {
         let unset = |count| vec![Value::Unset; count];
-        Self { slots: unset(program.slot_names.len()), caches: unset(program.caches.len()), ..Self::default() }
+        Self {
+            slots: unset(program.slot_names.len()),
+            caches: unset(program.caches.len()),
+            ..Self::default()
+        }
     }
 
     /// Prepares for another value of the varying param.
     pub fn vary(&mut self, program: &Program, given: &str) {
         given.clone_into(&mut self.given);
-        self.caches.iter_mut().zip(&program.caches).filter(|(_, varies)| **varies).for_each(|(cache, _)| *cache = Value::Unset);
+        self.caches
+            .iter_mut()
+            .zip(&program.caches)
+            .filter(|(_, varies)| **varies)
+            .for_each(|(cache, _)| *cache = Value::Unset);
         self.clues.clear();
         self.clue_spans.clear();
     }
@@ -88,7 +96,9 @@ impl Stage<'_> {
     fn draft(&mut self) -> &mut Draft {
         match self {
             Self::Building(draft) => draft,
-            Self::Built(_) => unreachable!("statements that shape the model run only while it is built"),
+            Self::Built(_) => {
+                unreachable!("statements that shape the model run only while it is built")
+            }
         }
     }
 }
@@ -122,8 +132,24 @@ pub struct Machine<'a> {
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(program: &'a Program, model: Stage<'a>, memory: &'a mut Memory, phase: Phase, solution: &'a [OptionId]) -> Self {
+    pub fn new(
+        program: &'a Program,
+        model: Stage<'a>,
+        memory: &'a mut Memory,
+        phase: Phase,
+        solution: &'a [OptionId],
+    ) -> Self {
         memory.colors.clear();
-        Self { program, model, memory, phase, solution, budget: Budget::default(), calls: 0, stopped: false, watched: None }
+        Self {
+            program,
+            model,
+            memory,
+            phase,
+            solution,
+            budget: Budget::default(),
+            calls: 0,
+            stopped: false,
+            watched: None,
+        }
     }
 }

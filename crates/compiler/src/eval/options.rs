@@ -20,9 +20,11 @@ impl Machine<'_> {
             let before = self.memory.entries.len();
             outcome = outcome.and(self.push_entries(entry));
             self.memory.entry_ends.push(self.memory.entries.len());
-            *self.model.draft().entry_uses[site].get_or_insert(false) |= self.memory.entries.len() > before;
+            *self.model.draft().entry_uses[site].get_or_insert(false) |=
+                self.memory.entries.len() > before;
         }
-        let subscripts = rule.label.as_ref().map_or(Ok(Value::Unset), |label| self.label_subscripts(label))?;
+        let subscripts =
+            rule.label.as_ref().map_or(Ok(Value::Unset), |label| self.label_subscripts(label))?;
         outcome?;
 
         let draft = self.model.draft();
@@ -31,7 +33,9 @@ impl Machine<'_> {
             Err(error) => return Err(self.bad_option(error, rule, span)),
         };
         let family = rule.label.as_ref().map(|label| label.family);
-        if let (Err(first), Some(label)) = (draft.model.options.add(rule.rule, family, &self.memory.key, subscripts), &rule.label) {
+        if let (Err(first), Some(label)) =
+            (draft.model.options.add(rule.rule, family, &self.memory.key, subscripts), &rule.label)
+        {
             return Err(self.duplicate_label(first, label));
         }
         if self.watched.as_ref().is_some_and(|(watched, _)| *watched == option) {
@@ -44,7 +48,9 @@ impl Machine<'_> {
     /// Gives a label's subscripts as they are stored, and leaves its key.
     #[inline(always)]
     fn label_subscripts(&mut self, label: &Reference) -> Outcome<Value> {
-        let subscripts = self.with_values(&label.subscripts, |machine, base| Ok(stored(&machine.memory.stack[base..])))?;
+        let subscripts = self.with_values(&label.subscripts, |machine, base| {
+            Ok(stored(&machine.memory.stack[base..]))
+        })?;
         let subscripts = self.at(subscripts, label.span)?;
         self.memory.key.clear();
         spread(&subscripts, &mut self.memory.key);
@@ -87,11 +93,17 @@ impl Machine<'_> {
                 self.memory.entries.push(Entry::plain(*item));
                 self.color_from(self.memory.entries.len() - 1, color, span)?;
             }
-            (_, Some(Body::List(values) | Body::Set(values))) => values.iter().try_for_each(|value| self.push_value(value, span))?,
+            (_, Some(Body::List(values) | Body::Set(values))) => {
+                values.iter().try_for_each(|value| self.push_value(value, span))?
+            }
             _ => {
                 let help = match value.as_tuple() {
-                    Some(parts) if matches!(parts.first(), Some(Value::Item(_))) => "several entries go in square brackets",
-                    _ => "an entry is a declared item, such as `cell[r, c]`; a label comes first and ends with `:`",
+                    Some(parts) if matches!(parts.first(), Some(Value::Item(_))) => {
+                        "several entries go in square brackets"
+                    }
+                    _ => {
+                        "an entry is a declared item, such as `cell[r, c]`; a label comes first and ends with `:`"
+                    }
                 };
                 return Err(self.fail(Fault::expected("an item", value).help(help), span));
             }
@@ -102,7 +114,10 @@ impl Machine<'_> {
     /// Gives a colour to the entries from `base` on.
     fn color_from(&mut self, base: usize, value: &Value, span: Span) -> Outcome<()> {
         let Draft { model, first_colors, .. } = self.model.draft();
-        let index = model.colors.get_index_of(value).unwrap_or_else(|| model.colors.insert_full(value.clone()).0);
+        let index = model
+            .colors
+            .get_index_of(value)
+            .unwrap_or_else(|| model.colors.insert_full(value.clone()).0);
         self.budget.steps += 5 + value.size() as u64;
         first_colors.resize(model.items.rules.len(), (NO_COLOR, span));
         for entry in &mut self.memory.entries[base..] {
@@ -111,7 +126,10 @@ impl Machine<'_> {
             if first.0 == NO_COLOR {
                 *first = (entry.color, span);
             } else if first.0 != entry.color && model.color_value(first.0).compare(value).is_err() {
-                let message = format!("`{}` gets colours of different kinds, which could never agree", model.item(entry.item));
+                let message = format!(
+                    "`{}` gets colours of different kinds, which could never agree",
+                    model.item(entry.item)
+                );
                 let error = Diagnostic::new(Code::BadColor, message)
                     .label(span, value.described())
                     .label(first.1, model.color_value(first.0).described());
@@ -123,19 +141,29 @@ impl Machine<'_> {
 
     #[cold]
     fn bad_option(&mut self, error: BuildError, rule: &OptionRule, span: Span) -> Failed {
-        let written = |position| rule.entries[self.memory.entry_ends.partition_point(|&end| end <= position)].span;
+        let written = |position| {
+            rule.entries[self.memory.entry_ends.partition_point(|&end| end <= position)].span
+        };
         let item = |position: usize| self.memory.entries[position].item;
         let error = match error {
             BuildError::Repeated { first, second } => {
-                let error = Diagnostic::new(Code::RepeatedEntry, format!("this option has `{}` twice", self.model.item(item(first))));
-                two_places(error, written(second), written(first)).help("leave this case out with an `if`, or drop the repeat with `set(…)`")
+                let error = Diagnostic::new(
+                    Code::RepeatedEntry,
+                    format!("this option has `{}` twice", self.model.item(item(first))),
+                );
+                two_places(error, written(second), written(first))
+                    .help("leave this case out with an `if`, or drop the repeat with `set(…)`")
             }
-            BuildError::ColoredPrimary { position } => {
-                Diagnostic::new(Code::ColoredPrimary, format!("the primary item `{}` cannot have a colour", self.model.item(item(position))))
-                    .label(written(position), "coloured here")
-                    .label(self.model.declaration(item(position)).span, "declared primary")
-                    .help("declare it `secondary`")
-            }
+            BuildError::ColoredPrimary { position } => Diagnostic::new(
+                Code::ColoredPrimary,
+                format!(
+                    "the primary item `{}` cannot have a colour",
+                    self.model.item(item(position))
+                ),
+            )
+            .label(written(position), "coloured here")
+            .label(self.model.declaration(item(position)).span, "declared primary")
+            .help("declare it `secondary`"),
             BuildError::NoPrimary => {
                 let error = Diagnostic::new(Code::NoPrimary, "this option has no primary item");
                 match self.memory.entries.first() {
@@ -153,13 +181,24 @@ impl Machine<'_> {
 
     #[cold]
     fn duplicate_label(&mut self, first: OptionId, label: &Reference) -> Failed {
-        let error = Diagnostic::new(Code::DuplicateLabel, format!("two options have the label `{}`", self.model.option(first)));
+        let error = Diagnostic::new(
+            Code::DuplicateLabel,
+            format!("two options have the label `{}`", self.model.option(first)),
+        );
         let first_span = self.model.rule_of(first).span;
-        let mut error = two_places(error, label.span, if first_span.start == label.span.start { label.span } else { first_span });
+        let mut error = two_places(
+            error,
+            label.span,
+            if first_span.start == label.span.start { label.span } else { first_span },
+        );
         if self.watched.is_none() && self.memory.mistakes.is_new(label.span, Code::DuplicateLabel) {
             error.notes.extend(self.replay(first).map(|values| format!("first {values}")));
         }
-        self.record(error.help("put every variable that tells the options apart into the label's subscripts"))
+        self.record(
+            error.help(
+                "put every variable that tells the options apart into the label's subscripts",
+            ),
+        )
     }
 
     /// The loop values that made an earlier option. Keeping them for all would double the memory.
@@ -167,7 +206,8 @@ impl Machine<'_> {
         let mut draft = Draft::new(&self.model.program);
         let mut memory = Memory::new(self.program);
         memory.vary(self.program, &self.memory.given);
-        let mut machine = Machine::new(self.program, Stage::Building(&mut draft), &mut memory, Phase::Build, &[]);
+        let mut machine =
+            Machine::new(self.program, Stage::Building(&mut draft), &mut memory, Phase::Build, &[]);
         machine.watched = Some((option, None));
         machine.run(&self.program.units);
         machine.watched?.1

@@ -9,7 +9,13 @@ use crate::program::{Expr, Given, Slot};
 use crate::value::{Collector, Kind, MapCollector, Value};
 
 impl Machine<'_> {
-    pub(super) fn param(&mut self, slot: Slot, default: &Expr, given: &Given, span: Span) -> Outcome<()> {
+    pub(super) fn param(
+        &mut self,
+        slot: Slot,
+        default: &Expr,
+        given: &Given,
+        span: Span,
+    ) -> Outcome<()> {
         let default = self.eval(default)?;
         let text = match given {
             Given::Nothing => None,
@@ -19,16 +25,28 @@ impl Machine<'_> {
         let value = match text {
             None => Ok(default),
             Some(text) if default.kind() == Kind::Text => Ok(text.as_str().into()),
-            Some(text) => exacta_parser::parse_expression(SourceId::default(), &format!("({text}\n)"))
-                .and_then(|expr| literal(&expr))
-                .filter(|value| value.kind() == default.kind())
-                .ok_or_else(|| {
-                    let (name, kind) = (&self.program.slot_names[slot], default.kind().name());
-                    let example = if default.kind() == Kind::Set { "set([1, 2])".into() } else { default.to_string() };
-                    Fault::new(Code::BadParam, format!("the param `{name}` takes {kind}, and was given {}", Value::from(text.as_str())))
+            Some(text) => {
+                exacta_parser::parse_expression(SourceId::default(), &format!("({text}\n)"))
+                    .and_then(|expr| literal(&expr))
+                    .filter(|value| value.kind() == default.kind())
+                    .ok_or_else(|| {
+                        let (name, kind) = (&self.program.slot_names[slot], default.kind().name());
+                        let example = if default.kind() == Kind::Set {
+                            "set([1, 2])".into()
+                        } else {
+                            default.to_string()
+                        };
+                        Fault::new(
+                            Code::BadParam,
+                            format!(
+                                "the param `{name}` takes {kind}, and was given {}",
+                                Value::from(text.as_str())
+                            ),
+                        )
                         .label(format!("its default is {kind}"))
                         .help(format!("write the value as in a spec, like {example}"))
-                }),
+                    })
+            }
         };
         self.memory.slots[slot] = self.at(value, span)?;
         Ok(())
@@ -52,7 +70,8 @@ fn literal(expr: &ast::Expr) -> Option<Value> {
             literal(first)?.apply(Operator::Range, &literal(&rest[0].1)?)
         }
         ExprKind::Call(name, arguments) if name.text == "set" && arguments.len() == 1 => {
-            Collector::of(literal(&arguments[0].value)?.as_many()?.iter().cloned()).and_then(Collector::set)
+            Collector::of(literal(&arguments[0].value)?.as_many()?.iter().cloned())
+                .and_then(Collector::set)
         }
         _ => return None,
     }

@@ -17,7 +17,8 @@ impl<'a> Machine<'a> {
         if let (&Stage::Built(model), Phase::Check | Phase::Show) = (&self.model, self.phase) {
             return Ok(model);
         }
-        let fault = Fault::new(Code::Misplaced, "there is no solution to look at yet").label("needs a solution");
+        let fault = Fault::new(Code::Misplaced, "there is no solution to look at yet")
+            .label("needs a solution");
         Err(self.fail(fault.help("use it in `show` or `check`; to name it for them, make it a function: `let name() = …`"), span))
     }
 
@@ -32,7 +33,9 @@ impl<'a> Machine<'a> {
         let model = self.solved(span)?;
         let mut chosen = std::mem::take(&mut self.memory.chosen);
         chosen.clear();
-        chosen.extend(self.solution.iter().filter(|&&option| model.rule_of(option).family == Some(family)));
+        chosen.extend(
+            self.solution.iter().filter(|&&option| model.rule_of(option).family == Some(family)),
+        );
         let subscripts = &model.options.subscripts;
         if !model.options.is_ordered(family) {
             chosen.sort_unstable_by_key(|&option| &subscripts[option as usize]);
@@ -45,7 +48,8 @@ impl<'a> Machine<'a> {
 
     pub(super) fn chosen(&mut self, family: FamilyId, span: Span) -> Outcome<Value> {
         self.with_chosen(family, span, |machine, subscripts, chosen| {
-            let list = Collector::of(chosen.iter().map(|&option| subscripts[option as usize].clone()));
+            let list =
+                Collector::of(chosen.iter().map(|&option| subscripts[option as usize].clone()));
             machine.at(list.and_then(Collector::list), span)
         })
     }
@@ -55,7 +59,8 @@ impl<'a> Machine<'a> {
         let item = match self.eval(&arguments[0])? {
             Value::Item(item) if !model.problem.item(item as ItemId).is_primary() => item as ItemId,
             Value::Item(_) => {
-                let fault = Fault::new(Code::ColoredPrimary, "a primary item has no colour").help("`chosen(label)` lists the options that were chosen");
+                let fault = Fault::new(Code::ColoredPrimary, "a primary item has no colour")
+                    .help("`chosen(label)` lists the options that were chosen");
                 return Err(self.fail(fault, arguments[0].span));
             }
             other => return Err(self.fail(Fault::expected("one item", &other), arguments[0].span)),
@@ -69,8 +74,14 @@ impl<'a> Machine<'a> {
         match colors[item as usize] {
             NO_COLOR => match self.eval(&arguments[1])? {
                 Value::Unset => {
-                    let fault = Fault::new(Code::BadValue, format!("`{}` has no colour in this solution", model.item(item)));
-                    Err(self.fail(fault.help("give a value for that case: `color(item, default)`"), span))
+                    let fault = Fault::new(
+                        Code::BadValue,
+                        format!("`{}` has no colour in this solution", model.item(item)),
+                    );
+                    Err(self.fail(
+                        fault.help("give a value for that case: `color(item, default)`"),
+                        span,
+                    ))
                 }
                 default => Ok(default),
             },
@@ -90,14 +101,22 @@ impl<'a> Machine<'a> {
         self.render(&value);
         self.memory.page.print(&self.memory.text);
         if self.memory.page.printed() > MAX_PRINTED {
-            return Err(self.refuse(format!("`show` may print at most {} MB for one solution", MAX_PRINTED >> 20)));
+            return Err(self.refuse(format!(
+                "`show` may print at most {} MB for one solution",
+                MAX_PRINTED >> 20
+            )));
         }
         Ok(())
     }
 
     /// `draw` and `fill`.
     #[inline(never)]
-    pub(super) fn paint(&mut self, cells: &Expr, value: Option<&Expr>, is_region: bool) -> Outcome<()> {
+    pub(super) fn paint(
+        &mut self,
+        cells: &Expr,
+        value: Option<&Expr>,
+        is_region: bool,
+    ) -> Outcome<()> {
         let glyph = match value.map(|value| self.eval(value)).transpose()? {
             None => Glyph::NONE,
             Some(Value::Char(code @ 32..127)) => Glyph::from_ascii(code as u8),
@@ -124,10 +143,17 @@ impl<'a> Machine<'a> {
 #[cold]
 fn unpaintable(error: CanvasError, cell: &Value) -> Fault {
     match error {
-        CanvasError::TooLarge => Fault::new(Code::Limit, format!("with the cell {cell}, the picture would span more than {MAX_CELLS} characters"))
-            .help("draw the cells nearer together, or use `print`"),
-        CanvasError::MixedGrids => {
-            Fault::new(Code::BadValue, format!("the cell {cell} is on another grid than those drawn before")).help("one picture has one kind of cell")
-        }
+        CanvasError::TooLarge => Fault::new(
+            Code::Limit,
+            format!(
+                "with the cell {cell}, the picture would span more than {MAX_CELLS} characters"
+            ),
+        )
+        .help("draw the cells nearer together, or use `print`"),
+        CanvasError::MixedGrids => Fault::new(
+            Code::BadValue,
+            format!("the cell {cell} is on another grid than those drawn before"),
+        )
+        .help("one picture has one kind of cell"),
     }
 }

@@ -13,7 +13,8 @@ impl Machine<'_> {
             }
             self.budget.begin(statement.span);
             let mistakes = &self.memory.mistakes;
-            let skipped = mistakes.at_limit || mistakes.assertion_failed && !matches!(statement.kind, Kind::Assert(..));
+            let skipped = mistakes.at_limit
+                || mistakes.assertion_failed && !matches!(statement.kind, Kind::Assert(..));
             if skipped || self.statement(statement).is_err() {
                 self.abandon(statement);
                 if let Stage::Building(draft) = &mut self.model {
@@ -67,12 +68,16 @@ impl Machine<'_> {
     fn other_statement(&mut self, statement: &Statement) -> Outcome<()> {
         self.budget.steps += 2;
         match &statement.kind {
-            Kind::Param { slot, default, given } => self.param(*slot, default, given, statement.span),
+            Kind::Param { slot, default, given } => {
+                self.param(*slot, default, given, statement.span)
+            }
             Kind::Let(pattern, value) => {
                 let value = self.eval(value)?;
                 self.bind(pattern, &value)
             }
-            Kind::For(clauses, body) => self.each::<true>(clauses, &mut |machine: &mut Self| machine.block(body)),
+            Kind::For(clauses, body) => {
+                self.each::<true>(clauses, &mut |machine: &mut Self| machine.block(body))
+            }
             Kind::If(condition, then, otherwise) => {
                 let branch = if self.truth(condition)? { then } else { otherwise };
                 self.block(branch)
@@ -103,7 +108,9 @@ impl Machine<'_> {
             Some(message) => self.eval(message)?.write_plain(&*self.model, &mut text),
             None => text += "this assertion does not hold",
         }
-        let fault = Fault::new(Code::Assertion, text).label("this is false").help("the spec itself asks for this; correct its params or its data");
+        let fault = Fault::new(Code::Assertion, text)
+            .label("this is false")
+            .help("the spec itself asks for this; correct its params or its data");
         Err(self.fail(fault, condition.span))
     }
 }

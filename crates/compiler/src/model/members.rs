@@ -25,7 +25,11 @@ struct Index {
 
 impl Members {
     pub fn new(families: usize) -> Self {
-        Self { subscripts: Vec::new(), rules: Vec::new(), families: vec![Index::default(); families] }
+        Self {
+            subscripts: Vec::new(),
+            rules: Vec::new(),
+            families: vec![Index::default(); families],
+        }
     }
 
     /// `key` is the subscripts with their tuples [`spread`].
@@ -36,13 +40,21 @@ impl Members {
 
     #[inline(always)]
     fn find_hashed(&self, family: FamilyId, key: &[Value], hash: u32) -> Option<u32> {
-        let same = |&(other, id): &(u32, u32)| other == hash && strip(&self.subscripts[id as usize], key).is_some_and(<[_]>::is_empty);
+        let same = |&(other, id): &(u32, u32)| {
+            other == hash && strip(&self.subscripts[id as usize], key).is_some_and(<[_]>::is_empty)
+        };
         self.families[family].table.find(widen(hash), same).map(|&(_, id)| id)
     }
 
     /// Adds the next member, or gives the one that has this key already.
     #[inline]
-    pub fn add(&mut self, rule: RuleId, family: Option<FamilyId>, key: &[Value], subscripts: Value) -> Result<(), u32> {
+    pub fn add(
+        &mut self,
+        rule: RuleId,
+        family: Option<FamilyId>,
+        key: &[Value],
+        subscripts: Value,
+    ) -> Result<(), u32> {
         let id = self.rules.len() as u32;
         let mut taken = None;
         if let Some(family) = family {
@@ -52,7 +64,10 @@ impl Members {
             if taken.is_none() {
                 index.table.insert_unique(widen(hash), (hash, id), |&(hash, _)| widen(hash));
             }
-            index.unordered |= index.last.replace(id).is_some_and(|last| self.subscripts[last as usize] > subscripts);
+            index.unordered |= index
+                .last
+                .replace(id)
+                .is_some_and(|last| self.subscripts[last as usize] > subscripts);
         }
         self.subscripts.push(subscripts);
         self.rules.push(rule);
@@ -89,8 +104,12 @@ pub fn spread_all(values: &[Value], key: &mut Vec<Value>) {
 #[inline(always)]
 fn strip<'a>(value: &Value, key: &'a [Value]) -> Option<&'a [Value]> {
     match (value, value.body(), key) {
-        (Value::Pair(pair), _, [Value::Int(a), Value::Int(b), rest @ ..]) => (pair.get() == [*a, *b]).then_some(rest),
-        (Value::Triple(triple), _, [Value::Int(a), Value::Int(b), Value::Int(c), rest @ ..]) => (triple.get() == [*a, *b, *c]).then_some(rest),
+        (Value::Pair(pair), _, [Value::Int(a), Value::Int(b), rest @ ..]) => {
+            (pair.get() == [*a, *b]).then_some(rest)
+        }
+        (Value::Triple(triple), _, [Value::Int(a), Value::Int(b), Value::Int(c), rest @ ..]) => {
+            (triple.get() == [*a, *b, *c]).then_some(rest)
+        }
         (_, Some(Body::Tuple(parts)), _) => strip_all(parts, key),
         _ => key.split_first().filter(|(first, _)| *first == value).map(|(_, rest)| rest),
     }

@@ -57,14 +57,23 @@ impl Draft {
             colored_entries: OnceLock::new(),
         };
         let entry_uses = vec![None; program.entry_spans.len()];
-        Self { model, builder: Builder::default(), distinct: Vec::new(), first_colors: Vec::new(), entry_uses }
+        Self {
+            model,
+            builder: Builder::default(),
+            distinct: Vec::new(),
+            first_colors: Vec::new(),
+            entry_uses,
+        }
     }
 
     pub fn finish(self) -> Model {
         let mut model = Model { problem: Arc::new(self.builder.finish()), ..self.model };
         if !self.distinct.is_empty() {
-            let matters = |option| model.rule_of(option).family.is_some_and(|family| self.distinct.contains(&family));
-            model.distinct = Some((0..model.problem.option_count() as OptionId).map(matters).collect());
+            let matters = |option| {
+                model.rule_of(option).family.is_some_and(|family| self.distinct.contains(&family))
+            };
+            model.distinct =
+                Some((0..model.problem.option_count() as OptionId).map(matters).collect());
         }
         model
     }
@@ -116,6 +125,7 @@ impl Model {
     /// Every item in every colour that some option gives it.
     pub(crate) fn colored_entries(&self) -> &FxHashSet<Entry> {
         let entries = || self.problem.options().flat_map(|(_, entries)| entries).copied();
-        self.colored_entries.get_or_init(|| entries().filter(|entry| entry.color != NO_COLOR).collect())
+        self.colored_entries
+            .get_or_init(|| entries().filter(|entry| entry.color != NO_COLOR).collect())
     }
 }

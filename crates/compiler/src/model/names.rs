@@ -9,7 +9,13 @@ use crate::value::{Naming, Value};
 
 impl Model {
     /// `name[a, b]`.
-    pub(crate) fn write_reference(&self, family: FamilyId, subscripts: &[Value], limit: usize, out: &mut String) {
+    pub(crate) fn write_reference(
+        &self,
+        family: FamilyId,
+        subscripts: &[Value],
+        limit: usize,
+        out: &mut String,
+    ) {
         Nested { model: self, depth: 0 }.reference(family, subscripts, limit, out);
     }
 
@@ -30,14 +36,25 @@ impl Nested<'_> {
         out.push_str(&self.model.program.families[family].name);
         if !subscripts.is_empty() {
             let inner = Nested { depth: self.depth + 1, ..*self };
-            Value::write_between(["[", "]"], subscripts, &inner, if self.depth > DEEPEST { 0 } else { limit }, out);
+            Value::write_between(
+                ["[", "]"],
+                subscripts,
+                &inner,
+                if self.depth > DEEPEST { 0 } else { limit },
+                out,
+            );
         }
     }
 
     fn member(&self, members: &Members, id: u32, out: &mut String) {
         let subscripts = &members.subscripts[id as usize];
         if let Some(family) = self.model.program.rules[members.rules[id as usize] as usize].family {
-            self.reference(family, subscripts.as_tuple().as_deref().unwrap_or(std::slice::from_ref(subscripts)), usize::MAX, out);
+            self.reference(
+                family,
+                subscripts.as_tuple().as_deref().unwrap_or(std::slice::from_ref(subscripts)),
+                usize::MAX,
+                out,
+            );
         }
     }
 }

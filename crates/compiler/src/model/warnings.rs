@@ -26,10 +26,12 @@ impl Model {
         let mut unused: Vec<Option<bool>> = vec![None; self.program.families.len()];
         for (item, count) in (0..).zip(self.problem.option_counts()) {
             if let Some(family) = self.declaration(item).family {
-                *unused[family].get_or_insert(true) &= count == 0 && !self.problem.item(item).is_primary();
+                *unused[family].get_or_insert(true) &=
+                    count == 0 && !self.problem.item(item).is_primary();
             }
         }
-        let families = self.program.families.iter().zip(unused).filter(|(_, unused)| *unused == Some(true));
+        let families =
+            self.program.families.iter().zip(unused).filter(|(_, unused)| *unused == Some(true));
         let warning = |(family, _): (&crate::program::Family, _)| {
             Diagnostic::new(Code::Unused, format!("no option has the secondary item `{}`", family.name))
                 .label(family.span, "declared here")
@@ -41,11 +43,19 @@ impl Model {
     fn equal_pieces(&self) -> Option<Diagnostic> {
         const NAMED: usize = 4;
         let copies: Vec<ItemId> = self.problem.interchangeable_items()?;
-        let names: Vec<String> = copies.iter().take(NAMED).map(|&item| format!("`{}`", self.item(item))).collect();
-        let message = format!("{}{} are copies of one piece", names.join(", "), if copies.len() > NAMED { ", …" } else { "" });
+        let names: Vec<String> =
+            copies.iter().take(NAMED).map(|&item| format!("`{}`", self.item(item))).collect();
+        let message = format!(
+            "{}{} are copies of one piece",
+            names.join(", "),
+            if copies.len() > NAMED { ", …" } else { "" }
+        );
         let warning = Diagnostic::new(Code::EqualPieces, message)
             .label(self.declaration(copies[0]).span, "declared here")
             .note("each solution counts again for every way to swap them");
-        Some(warning.help(format!("to count it once, declare one item for them with `exactly {}`", copies.len())))
+        Some(warning.help(format!(
+            "to count it once, declare one item for them with `exactly {}`",
+            copies.len()
+        )))
     }
 }

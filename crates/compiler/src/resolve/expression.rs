@@ -17,12 +17,18 @@ impl Resolver<'_> {
         let (kind, needs) = self.tracked(|resolver| resolver.kind(expr));
         let resolved = Expr { kind, span: expr.span };
         let runs_often = self.repeats || self.place == Place::In(ast::Section::Show);
-        let is_cheap = matches!(resolved.kind, Kind::Slot(_) | Kind::Constant(_) | Kind::Broken | Kind::Items(_) | Kind::Colored(_));
+        let is_cheap = matches!(
+            resolved.kind,
+            Kind::Slot(_) | Kind::Constant(_) | Kind::Broken | Kind::Items(_) | Kind::Colored(_)
+        );
         if !runs_often || is_cheap || needs.solution || needs.local != Slot::MAX {
             return resolved;
         }
         self.program.caches.push(needs.varying_param);
-        Expr { kind: Kind::Once(self.program.caches.len() - 1, Box::new(resolved)), span: expr.span }
+        Expr {
+            kind: Kind::Once(self.program.caches.len() - 1, Box::new(resolved)),
+            span: expr.span,
+        }
     }
 
     fn kind(&mut self, expr: &ast::Expr) -> Kind {
@@ -34,7 +40,9 @@ impl Resolver<'_> {
             Written::Name(name) => self.name(name, expr.span),
             Written::Tuple(parts) => Kind::Tuple(self.exprs(parts)),
             Written::List(members) => Kind::List(self.exprs(members)),
-            Written::Map(pairs) => Kind::Map(pairs.iter().map(|(key, value)| (self.expr(key), self.expr(value))).collect()),
+            Written::Map(pairs) => Kind::Map(
+                pairs.iter().map(|(key, value)| (self.expr(key), self.expr(value))).collect(),
+            ),
             Written::ListFor(member, clauses) => self.scoped(|resolver| {
                 let clauses = resolver.clauses(clauses);
                 Kind::ListFor(Box::new(resolver.expr(member)), clauses)
@@ -49,17 +57,22 @@ impl Resolver<'_> {
                 let (first, operator) = (self.expr(first), rest[0].0);
                 let rest = rest.iter().map(|(operator, operand)| (*operator, self.expr(operand)));
                 match operator {
-                    Operator::Or | Operator::And => {
-                        Kind::Logic(operator == Operator::Or, [first].into_iter().chain(rest.map(|(_, operand)| operand)).collect())
+                    Operator::Or | Operator::And => Kind::Logic(
+                        operator == Operator::Or,
+                        [first].into_iter().chain(rest.map(|(_, operand)| operand)).collect(),
+                    ),
+                    _ if operator.is_comparison() => {
+                        Kind::Comparison(Box::new(first), rest.collect())
                     }
-                    _ if operator.is_comparison() => Kind::Comparison(Box::new(first), rest.collect()),
                     _ => Kind::Arithmetic(Box::new(first), rest.collect()),
                 }
             }
             Written::If(parts) => Kind::If(Box::new(parts.each_ref().map(|part| self.expr(part)))),
             Written::Call(name, arguments) => self.call(name, arguments, expr.span),
             Written::Index(head, subscripts) => self.index(head, subscripts, expr.span),
-            Written::Color(parts) => Kind::Colored(Box::new(parts.each_ref().map(|part| self.expr(part)))),
+            Written::Color(parts) => {
+                Kind::Colored(Box::new(parts.each_ref().map(|part| self.expr(part))))
+            }
         }
     }
 
@@ -75,21 +88,36 @@ impl Resolver<'_> {
     fn name(&mut self, name: &str, span: Span) -> Kind {
         match (self.meaning(name), Builtin::all().find(|builtin| builtin.name() == name)) {
             (Some(Meaning::Variable { slot, .. }), _) => Kind::Slot(slot),
-            (Some(Meaning::Family(family)), _) => self.reference(Reference { family, subscripts: Vec::new(), span }),
+            (Some(Meaning::Family(family)), _) => {
+                self.reference(Reference { family, subscripts: Vec::new(), span })
+            }
             (None, Some(builtin)) if builtin.is_constant() => Kind::Builtin(builtin, Vec::new()),
             (Some(Meaning::Function(..)), _) | (None, Some(_)) => {
-                let error = Diagnostic::new(Code::BadCall, format!("`{name}` is a function, and not a value"));
-                self.broken(error.label(span, "not called").help(format!("call it with parentheses, as in `{name}(…)`, or declare a `{name}` of your own")))
+                let error = Diagnostic::new(
+                    Code::BadCall,
+                    format!("`{name}` is a function, and not a value"),
+                );
+                self.broken(error.label(span, "not called").help(format!(
+                    "call it with parentheses, as in `{name}(…)`, or declare a `{name}` of your own"
+                )))
             }
             (None, None) => {
-                if name == "total_cost" { self.unsupported("`total_cost` is", span) } else { self.scope.unknown(name, span) }
+                if name == "total_cost" {
+                    self.unsupported("`total_cost` is", span)
+                } else {
+                    self.scope.unknown(name, span)
+                }
                 Kind::Broken
             }
         }
     }
 
     fn reference(&self, reference: Reference) -> Kind {
-        if self.program.families[reference.family].is_label { Kind::Label(reference) } else { Kind::Items(reference) }
+        if self.program.families[reference.family].is_label {
+            Kind::Label(reference)
+        } else {
+            Kind::Items(reference)
+        }
     }
 
     fn index(&mut self, head: &ast::Expr, subscripts: &[ast::Expr], span: Span) -> Kind {
@@ -100,7 +128,9 @@ impl Resolver<'_> {
             }
             kind => {
                 let key = match &subscripts[..] {
-                    [first, .., last] => Expr { span: first.span.to(last.span), kind: Kind::Tuple(subscripts) },
+                    [first, .., last] => {
+                        Expr { span: first.span.to(last.span), kind: Kind::Tuple(subscripts) }
+                    }
                     _ => subscripts.remove(0),
                 };
                 Kind::Index(Box::new([Expr { kind, span: head.span }, key]))
@@ -111,7 +141,9 @@ impl Resolver<'_> {
     /// The family of labels that `user` needs.
     pub(super) fn label_family(&mut self, name: &str, span: Span, user: &str) -> Option<FamilyId> {
         match self.meaning(name) {
-            Some(Meaning::Family(family)) if self.program.families[family].is_label => return Some(family),
+            Some(Meaning::Family(family)) if self.program.families[family].is_label => {
+                return Some(family);
+            }
             Some(_) => self.report(not_a_label(user, span)),
             None => self.scope.unknown(name, span),
         }
@@ -125,7 +157,11 @@ impl Resolver<'_> {
             match clause {
                 ast::Clause::Filter(condition) => {
                     let condition = self.expr(condition);
-                    clauses.last_mut().expect("the grammar starts with a loop").filters.push(condition);
+                    clauses
+                        .last_mut()
+                        .expect("the grammar starts with a loop")
+                        .filters
+                        .push(condition);
                 }
                 ast::Clause::Each(pattern, source) => {
                     let source = self.expr(source);
@@ -133,7 +169,12 @@ impl Resolver<'_> {
                     let first = self.program.slot_names.len();
                     let pattern = self.pattern(pattern, Binder::Loop, Needs::NOTHING);
                     let (source, patterns) = streamed(source, pattern);
-                    clauses.push(Clause { source, patterns, filters: Vec::new(), slots: first..self.program.slot_names.len() });
+                    clauses.push(Clause {
+                        source,
+                        patterns,
+                        filters: Vec::new(),
+                        slots: first..self.program.slot_names.len(),
+                    });
                 }
             }
         }
@@ -147,8 +188,12 @@ fn streamed(Expr { kind, span }: Expr, pattern: Pattern) -> (Source, Vec<Pattern
     let ranges = is_range(&kind);
     match (kind, pattern) {
         (Kind::Once(_, inner), pattern) if is_range(&inner.kind) => streamed(*inner, pattern),
-        (Kind::Arithmetic(first, mut rest), pattern) if ranges => (Source::Range([*first, rest.remove(0).1]), vec![pattern]),
-        (Kind::Builtin(zip, lists), Pattern::Tuple(parts, _)) if zip.name() == "zip" && parts.len() == lists.len() => {
+        (Kind::Arithmetic(first, mut rest), pattern) if ranges => {
+            (Source::Range([*first, rest.remove(0).1]), vec![pattern])
+        }
+        (Kind::Builtin(zip, lists), Pattern::Tuple(parts, _))
+            if zip.name() == "zip" && parts.len() == lists.len() =>
+        {
             (Source::Zip(lists), parts)
         }
         (Kind::Chosen(family), pattern) => (Source::Chosen(family, span), vec![pattern]),
@@ -159,5 +204,7 @@ fn streamed(Expr { kind, span }: Expr, pattern: Pattern) -> (Source, Vec<Pattern
 pub(super) fn not_a_label(user: &str, span: Span) -> Diagnostic {
     Diagnostic::new(Code::WrongKind, format!("{user} takes the name of a label"))
         .label(span, "not a label's name")
-        .help("a label stands before the `:` of an option, as `put` does in `put[r, c]: cell[r, c]`")
+        .help(
+            "a label stands before the `:` of an option, as `put` does in `put[r, c]: cell[r, c]`",
+        )
 }

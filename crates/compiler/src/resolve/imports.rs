@@ -28,25 +28,41 @@ impl Resolver<'_> {
         for id in exports {
             let name = &self.scope.symbols[id].name;
             if self.scope.find(&name.text) != Some(id) {
-                self.program.diagnostics.extend(self.scope.clash(name).map(|error| error.label(path.span, "brought in here")));
+                self.program.diagnostics.extend(
+                    self.scope.clash(name).map(|error| error.label(path.span, "brought in here")),
+                );
                 self.scope.reveal(id);
             }
         }
     }
 
     fn library(&mut self, path: &Expr) -> Result<Vec<usize>, Vec<Diagnostic>> {
-        let error = |code, message: &str, help: &str| vec![Diagnostic::new(code, message).label(path.span, "here").help(help)];
+        let error = |code, message: &str, help: &str| {
+            vec![Diagnostic::new(code, message).label(path.span, "here").help(help)]
+        };
         let ExprKind::Text(name) = &path.kind else {
             return Err(error(Code::BadValue, "`use` takes a fixed path", "remove the `{…}`"));
         };
-        let folder = self.imports.reading.last().and_then(|file| file.parent()).unwrap_or(Path::new(""));
+        let folder =
+            self.imports.reading.last().and_then(|file| file.parent()).unwrap_or(Path::new(""));
         let file = folder.join(name);
-        let (identity, text) = load(&*self.program.files, &file, MAX_SPEC_BYTES).map_err(|fault| vec![fault.at(path.span)])?;
+        let (identity, text) = load(&*self.program.files, &file, MAX_SPEC_BYTES)
+            .map_err(|fault| vec![fault.at(path.span)])?;
         match self.imports.exports.get(&identity) {
             Some(Some(exports)) => return Ok(exports.clone()),
-            Some(None) => return Err(error(Code::BadValue, "this file ends up using itself", "move what the files share into a third")),
+            Some(None) => {
+                return Err(error(
+                    Code::BadValue,
+                    "this file ends up using itself",
+                    "move what the files share into a third",
+                ));
+            }
             None if self.imports.reading.len() == MAX_USE_DEPTH => {
-                return Err(error(Code::Limit, &format!("files use each other more than {MAX_USE_DEPTH} deep"), "use them from the spec itself"));
+                return Err(error(
+                    Code::Limit,
+                    &format!("files use each other more than {MAX_USE_DEPTH} deep"),
+                    "use them from the spec itself",
+                ));
             }
             None => {}
         }
@@ -70,6 +86,9 @@ impl Resolver<'_> {
 
     /// What messages call the file `name` beside the one that holds `span`.
     fn beside(&self, span: Span, name: &str) -> String {
-        Path::new(&*self.program.sources[span.source].name).with_file_name(name).display().to_string()
+        Path::new(&*self.program.sources[span.source].name)
+            .with_file_name(name)
+            .display()
+            .to_string()
     }
 }

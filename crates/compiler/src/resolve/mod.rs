@@ -118,7 +118,8 @@ impl Resolver<'_> {
     }
 
     fn check_params(&mut self) {
-        let is_param = |meaning: &Meaning| matches!(meaning, Meaning::Variable { is_param: true, .. });
+        let is_param =
+            |meaning: &Meaning| matches!(meaning, Meaning::Variable { is_param: true, .. });
         let declared: Vec<String> = self.scope.names(is_param).map(String::from).collect();
         let given = self.params.values.iter().map(|(name, _)| name).chain(&self.params.varying);
         for name in given.filter(|name| !declared.contains(name)) {
@@ -127,7 +128,10 @@ impl Resolver<'_> {
                 None if declared.is_empty() => format!("declare it with `param {name} = …`"),
                 None => format!("its params are `{}`", declared.join("`, `")),
             };
-            self.report(Diagnostic::new(Code::BadParam, format!("the spec has no param `{name}`")).help(help));
+            self.report(
+                Diagnostic::new(Code::BadParam, format!("the spec has no param `{name}`"))
+                    .help(help),
+            );
         }
     }
 }

@@ -11,7 +11,10 @@ use crate::program::{FamilyId, Slot};
 
 #[derive(Clone)]
 pub enum Meaning {
-    Variable { slot: Slot, is_param: bool },
+    Variable {
+        slot: Slot,
+        is_param: bool,
+    },
     /// With the names of those parameters that are not tuples.
     Function(usize, Vec<String>),
     Family(FamilyId),
@@ -47,7 +50,10 @@ impl Scope {
 
     pub fn leave(&mut self, mark: usize) {
         for id in self.open.drain(mark..) {
-            self.visible.entry(self.symbols[id].name.text.clone()).or_default().retain(|&other| other != id);
+            self.visible
+                .entry(self.symbols[id].name.text.clone())
+                .or_default()
+                .retain(|&other| other != id);
         }
     }
 
@@ -75,15 +81,21 @@ impl Scope {
     /// The error for declaring `name`, if it is taken.
     pub fn clash(&self, name: &Name) -> Option<Diagnostic> {
         let first = &self.symbols[self.find(&name.text)?].name;
-        let error = Diagnostic::new(Code::DuplicateName, format!("the name `{}` is already in use", name.text))
-            .label(name.span, "declared again")
-            .label(first.span, "first declared here");
+        let error = Diagnostic::new(
+            Code::DuplicateName,
+            format!("the name `{}` is already in use", name.text),
+        )
+        .label(name.span, "declared again")
+        .label(first.span, "first declared here");
         Some(error.help("choose another name: params, lets, loop variables, items and labels all need their own"))
     }
 
     /// Every name ever declared with such a meaning.
     pub fn names(&self, wanted: impl Fn(&Meaning) -> bool) -> impl Iterator<Item = &str> {
-        self.symbols.iter().filter(move |symbol| wanted(&symbol.meaning)).map(|symbol| &*symbol.name.text)
+        self.symbols
+            .iter()
+            .filter(move |symbol| wanted(&symbol.meaning))
+            .map(|symbol| &*symbol.name.text)
     }
 
     pub fn unknown(&mut self, name: &str, span: Span) {
@@ -92,19 +104,33 @@ impl Scope {
             *uses += 1;
             return;
         }
-        let in_scope = self.symbols.iter().rev().map(|symbol| &*symbol.name.text).filter(|name| self.find(name).is_some());
-        let built_in = Builtin::all().map(|builtin| -> &str { builtin.name() }).chain(["chosen", "color", "true", "false"]);
-        let near = || closest(name, in_scope.chain(built_in)).map(|near| format!("did you mean `{near}`?"));
-        let help = habit(name).map(String::from).or_else(|| (self.unknown.len() < MOST_SUGGESTIONS).then(near)?);
+        let in_scope = self
+            .symbols
+            .iter()
+            .rev()
+            .map(|symbol| &*symbol.name.text)
+            .filter(|name| self.find(name).is_some());
+        let built_in = Builtin::all()
+            .map(|builtin| -> &str { builtin.name() })
+            .chain(["chosen", "color", "true", "false"]);
+        let near = || {
+            closest(name, in_scope.chain(built_in)).map(|near| format!("did you mean `{near}`?"))
+        };
+        let help = habit(name)
+            .map(String::from)
+            .or_else(|| (self.unknown.len() < MOST_SUGGESTIONS).then(near)?);
         let help = help.unwrap_or_else(|| format!("declare it first: a value with `let`, an item with `primary` or `secondary`; as text it is \"{name}\""));
-        let error = Diagnostic::new(Code::UnknownName, format!("`{name}` is not declared")).label(span, "unknown name");
+        let error = Diagnostic::new(Code::UnknownName, format!("`{name}` is not declared"))
+            .label(span, "unknown name");
         self.unknown.insert(name.into(), (error.help(help), 1));
     }
 
     /// Adds what is only known at the end of the spec.
     pub fn finish(self, diagnostics: &mut Vec<Diagnostic>) {
         let mut declared = FxHashMap::<&str, Vec<Span>>::default();
-        self.symbols.iter().for_each(|symbol| declared.entry(&symbol.name.text).or_default().push(symbol.name.span));
+        self.symbols.iter().for_each(|symbol| {
+            declared.entry(&symbol.name.text).or_default().push(symbol.name.span)
+        });
         for (name, (mut error, uses)) in self.unknown.into_iter().filter(|_| !self.is_incomplete) {
             let used = error.labels[0].span;
             let mut places = declared.get(&*name).into_iter().flatten().copied();
@@ -118,9 +144,15 @@ impl Scope {
             }
             diagnostics.push(error);
         }
-        for Symbol { name, .. } in self.symbols.iter().filter(|symbol| symbol.unused && !symbol.name.text.starts_with('_')) {
-            let warning = Diagnostic::new(Code::Unused, format!("nothing uses `{}`", name.text)).label(name.span, "declared here");
-            diagnostics.push(warning.help(format!("a rule may be missing; if not, remove it or call it `_{}`", name.text)));
+        for Symbol { name, .. } in
+            self.symbols.iter().filter(|symbol| symbol.unused && !symbol.name.text.starts_with('_'))
+        {
+            let warning = Diagnostic::new(Code::Unused, format!("nothing uses `{}`", name.text))
+                .label(name.span, "declared here");
+            diagnostics.push(warning.help(format!(
+                "a rule may be missing; if not, remove it or call it `_{}`",
+                name.text
+            )));
         }
     }
 }
@@ -136,7 +168,9 @@ fn habit(name: &str) -> Option<&'static str> {
         "card" | "length" => "write `len(…)`",
         "forall" => "write `all([… for x in xs])`, or a `for` loop",
         "exists" => "write `any([… for x in xs])`",
-        "alldifferent" | "all_different" => "give each value a secondary item: two options cannot both have it",
+        "alldifferent" | "all_different" => {
+            "give each value a secondary item: two options cannot both have it"
+        }
         "colour" => "write `color(…)`",
         "neighbours" => "write `neighbors(…)`",
         _ => return None,

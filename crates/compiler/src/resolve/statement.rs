@@ -5,8 +5,8 @@ use super::placement::{Place, misplaced};
 use super::scope::{Meaning, Symbol};
 use super::{Needs, Resolver};
 use crate::program::{
-    Bound, Declaration, EVERY_PHASE, Expr, ExprKind, Family, FamilyId, Function, Given, OptionRule, Pattern, Phase,
-    Reference, Rule, RuleId, Statement, StatementKind as Kind, Unit,
+    Bound, Declaration, EVERY_PHASE, Expr, ExprKind, Family, FamilyId, Function, Given, OptionRule,
+    Pattern, Phase, Reference, Rule, RuleId, Statement, StatementKind as Kind, Unit,
 };
 
 /// What declares a variable.
@@ -32,9 +32,19 @@ impl Resolver<'_> {
             let families = std::mem::take(&mut self.unit_families);
             let shapes_model = std::mem::take(&mut self.unit_shapes_model);
             for statement in resolved.drain(..) {
-                let own = if let Kind::Declare(declared) = &statement.kind { vec![declared.items.family] } else { families.clone() };
+                let own = if let Kind::Declare(declared) = &statement.kind {
+                    vec![declared.items.family]
+                } else {
+                    families.clone()
+                };
                 let (varies, needs_solution) = (needs.varying_param, needs.solution);
-                self.program.units.push(Unit { statement, varies, needs_solution, families: own, shapes_model });
+                self.program.units.push(Unit {
+                    statement,
+                    varies,
+                    needs_solution,
+                    families: own,
+                    shapes_model,
+                });
             }
         }
         resolved
@@ -52,11 +62,18 @@ impl Resolver<'_> {
         let error = misplaced(statement, self.place, self.blocks > 0);
         let is_misplaced = error.is_some();
         self.program.diagnostics.extend(error);
-        let here = if self.place == Place::In(Section::Show) { Phase::Show } else { Phase::Build } as u8;
+        let here =
+            if self.place == Place::In(Section::Show) { Phase::Show } else { Phase::Build } as u8;
         // A let inside a block runs whenever that block does.
-        let defining = if self.blocks > 0 && here == Phase::Build as u8 { EVERY_PHASE } else { here };
+        let defining =
+            if self.blocks > 0 && here == Phase::Build as u8 { EVERY_PHASE } else { here };
         let of_blocks = |blocks: &[&[Statement]]| {
-            let phases = blocks.iter().copied().flatten().map(|inner| inner.phases).filter(|&phases| phases != EVERY_PHASE);
+            let phases = blocks
+                .iter()
+                .copied()
+                .flatten()
+                .map(|inner| inner.phases)
+                .filter(|&phases| phases != EVERY_PHASE);
             phases.reduce(|a, b| a | b).unwrap_or(here)
         };
         let mut put = |kind, phases| out.push(Statement { kind, span, phases });
@@ -68,17 +85,25 @@ impl Resolver<'_> {
             }
             Written::Function(name, parameters, body) => self.function(name, parameters, body),
             Written::For(clauses, body) => {
-                let (clauses, body) = self.scoped(|resolver| (resolver.clauses(clauses), resolver.inner_block(body)));
+                let (clauses, body) =
+                    self.scoped(|resolver| (resolver.clauses(clauses), resolver.inner_block(body)));
                 let phases = of_blocks(&[&body]);
                 put(Kind::For(clauses, body), phases);
             }
             Written::If(condition, then, otherwise) => {
-                let (condition, then, otherwise) = (self.expr(condition), self.inner_block(then), self.inner_block(otherwise));
+                let (condition, then, otherwise) =
+                    (self.expr(condition), self.inner_block(then), self.inner_block(otherwise));
                 let phases = of_blocks(&[&then, &otherwise]);
                 put(Kind::If(condition, then, otherwise), phases);
             }
             Written::Assert(condition, message) => {
-                put(Kind::Assert(self.expr(condition), message.as_ref().map(|message| self.expr(message))), here);
+                put(
+                    Kind::Assert(
+                        self.expr(condition),
+                        message.as_ref().map(|message| self.expr(message)),
+                    ),
+                    here,
+                );
             }
             Written::Use(_) if is_misplaced => self.scope.is_incomplete = true,
             Written::Use(path) => self.import(path),
@@ -89,26 +114,46 @@ impl Resolver<'_> {
                 out.append(&mut body);
             }
             Written::Declare { primary, items, bounds } => {
-                self.declare(*primary, items, bounds).into_iter().for_each(|kind| put(kind, Phase::Build as u8));
+                self.declare(*primary, items, bounds)
+                    .into_iter()
+                    .for_each(|kind| put(kind, Phase::Build as u8));
             }
             // It may have been meant to declare its names.
             Written::Option { .. } if is_misplaced => self.scope.is_incomplete = true,
-            Written::Option { label, entries, cost } => put(self.option(label.as_ref(), entries, cost.as_ref(), span), here),
+            Written::Option { label, entries, cost } => {
+                put(self.option(label.as_ref(), entries, cost.as_ref(), span), here)
+            }
             Written::Clue { require, targets } => {
-                targets.iter().for_each(|target| put(Kind::Clue { require: *require, target: self.expr(target) }, Phase::Clues as u8));
+                targets.iter().for_each(|target| {
+                    put(
+                        Kind::Clue { require: *require, target: self.expr(target) },
+                        Phase::Clues as u8,
+                    )
+                });
             }
             Written::Objective { .. } => self.unsupported("`minimize` and `maximize` are", span),
             Written::Symmetry(_) => self.unsupported("`symmetry` is", span),
             Written::Check(condition) => put(Kind::Check(self.expr(condition)), Phase::Check as u8),
             Written::Distinct(labels) => {
                 self.unit_shapes_model = true;
-                let families = labels.iter().filter_map(|label| self.label_family(&label.text, label.span, "`distinct`"));
+                let families = labels
+                    .iter()
+                    .filter_map(|label| self.label_family(&label.text, label.span, "`distinct`"));
                 families.for_each(|family| put(Kind::Distinct(family), here));
             }
             Written::Print(value) => put(Kind::Print(self.expr(value)), Phase::Show as u8),
-            Written::Draw { value, cells } => put(Kind::Draw { value: self.expr(value), cells: self.expr(cells) }, Phase::Show as u8),
+            Written::Draw { value, cells } => put(
+                Kind::Draw { value: self.expr(value), cells: self.expr(cells) },
+                Phase::Show as u8,
+            ),
             Written::Fill { cells, value } => {
-                put(Kind::Fill { cells: self.expr(cells), value: value.as_ref().map(|value| self.expr(value)) }, Phase::Show as u8);
+                put(
+                    Kind::Fill {
+                        cells: self.expr(cells),
+                        value: value.as_ref().map(|value| self.expr(value)),
+                    },
+                    Phase::Show as u8,
+                );
             }
         }
     }
@@ -130,10 +175,18 @@ impl Resolver<'_> {
         Kind::Param { slot: self.variable(name, Binder::Param, needs), default, given }
     }
 
-    pub(super) fn pattern(&mut self, pattern: &ast::Pattern, binder: Binder, needs: Needs) -> Pattern {
+    pub(super) fn pattern(
+        &mut self,
+        pattern: &ast::Pattern,
+        binder: Binder,
+        needs: Needs,
+    ) -> Pattern {
         match pattern {
             ast::Pattern::Name(name) => Pattern::Slot(self.variable(name, binder, needs)),
-            ast::Pattern::Tuple(parts, span) => Pattern::Tuple(parts.iter().map(|part| self.pattern(part, binder, needs)).collect(), *span),
+            ast::Pattern::Tuple(parts, span) => Pattern::Tuple(
+                parts.iter().map(|part| self.pattern(part, binder, needs)).collect(),
+                *span,
+            ),
         }
     }
 
@@ -158,15 +211,31 @@ impl Resolver<'_> {
     fn function(&mut self, name: &Name, parameters: &[ast::Pattern], body: &ast::Expr) {
         self.program.diagnostics.extend(self.scope.clash(name));
         let first = self.program.slot_names.len();
-        let keyword = |pattern: &ast::Pattern| if let ast::Pattern::Name(name) = pattern { name.text.clone() } else { "(…)".into() };
-        let meaning = Meaning::Function(self.program.functions.len(), parameters.iter().map(keyword).collect());
+        let keyword = |pattern: &ast::Pattern| {
+            if let ast::Pattern::Name(name) = pattern { name.text.clone() } else { "(…)".into() }
+        };
+        let meaning = Meaning::Function(
+            self.program.functions.len(),
+            parameters.iter().map(keyword).collect(),
+        );
         // Until its needs are known, a call of it from its own body counts as never the same.
-        let symbol = self.scope.add(Symbol { name: name.clone(), meaning, needs: Needs { local: 0, ..Needs::NOTHING }, unused: true });
+        let symbol = self.scope.add(Symbol {
+            name: name.clone(),
+            meaning,
+            needs: Needs { local: 0, ..Needs::NOTHING },
+            unused: true,
+        });
         let ((parameters, named, body), needs) = self.tracked(|resolver| {
             resolver.scoped(|resolver| {
                 resolver.repeats = true;
-                let parameters = parameters.iter().map(|pattern| resolver.pattern(pattern, Binder::Parameter(first), Needs::NOTHING));
-                (parameters.collect(), first..resolver.program.slot_names.len(), resolver.expr(body))
+                let parameters = parameters.iter().map(|pattern| {
+                    resolver.pattern(pattern, Binder::Parameter(first), Needs::NOTHING)
+                });
+                (
+                    parameters.collect(),
+                    first..resolver.program.slot_names.len(),
+                    resolver.expr(body),
+                )
             })
         });
         let symbol = &mut self.scope.symbols[symbol];
@@ -178,27 +247,56 @@ impl Resolver<'_> {
 
     fn declare(&mut self, primary: bool, items: &[ast::Expr], bounds: &[ast::Bound]) -> Vec<Kind> {
         let twice = |sets: fn(&&ast::Bound) -> bool| bounds.iter().filter(sets).nth(1);
-        let problem = match (bounds.first(), twice(|bound| bound.sets_min).or(twice(|bound| bound.sets_max))) {
-            (Some(bound), _) if !primary => Some((bound, "a secondary item cannot have bounds", "declare it `primary` with these bounds")),
-            (Some(bound), _) if items.len() > 1 => {
-                Some((bound, "these bounds could be meant for the last item or for all", "give each bounded name a `primary` statement of its own"))
-            }
-            (_, Some(bound)) => Some((bound, "this item has that bound already", "write `exactly n`, or `at least a at most b`")),
-            _ => None,
-        };
+        let problem =
+            match (bounds.first(), twice(|bound| bound.sets_min).or(twice(|bound| bound.sets_max)))
+            {
+                (Some(bound), _) if !primary => Some((
+                    bound,
+                    "a secondary item cannot have bounds",
+                    "declare it `primary` with these bounds",
+                )),
+                (Some(bound), _) if items.len() > 1 => Some((
+                    bound,
+                    "these bounds could be meant for the last item or for all",
+                    "give each bounded name a `primary` statement of its own",
+                )),
+                (_, Some(bound)) => Some((
+                    bound,
+                    "this item has that bound already",
+                    "write `exactly n`, or `at least a at most b`",
+                )),
+                _ => None,
+            };
         if let Some((bound, message, help)) = problem {
-            self.report(Diagnostic::new(Code::BadBounds, message).label(bound.span, "here").help(help));
+            self.report(
+                Diagnostic::new(Code::BadBounds, message).label(bound.span, "here").help(help),
+            );
         }
         let declaration = |item: &ast::Expr| {
             let items = self.new_reference(item, false)?;
-            let bound = |bound: &ast::Bound| Bound { sets_min: bound.sets_min, sets_max: bound.sets_max, value: self.expr(&bound.value) };
+            let bound = |bound: &ast::Bound| Bound {
+                sets_min: bound.sets_min,
+                sets_max: bound.sets_max,
+                value: self.expr(&bound.value),
+            };
             let bounds = bounds.iter().filter(|_| problem.is_none()).map(bound).collect();
-            Some(Kind::Declare(Declaration { rule: self.rule(item.span, Some(items.family)), items, primary, bounds }))
+            Some(Kind::Declare(Declaration {
+                rule: self.rule(item.span, Some(items.family)),
+                items,
+                primary,
+                bounds,
+            }))
         };
         items.iter().filter_map(declaration).collect()
     }
 
-    fn option(&mut self, label: Option<&ast::Expr>, entries: &[ast::Expr], cost: Option<&ast::Expr>, span: Span) -> Kind {
+    fn option(
+        &mut self,
+        label: Option<&ast::Expr>,
+        entries: &[ast::Expr],
+        cost: Option<&ast::Expr>,
+        span: Span,
+    ) -> Kind {
         if let Some(cost) = cost {
             self.unsupported("costs are", cost.span);
         }
@@ -224,22 +322,42 @@ impl Resolver<'_> {
         };
         let ast::ExprKind::Name(text) = &head.kind else {
             let what = if is_label { "a label" } else { "an item" };
-            let error = Diagnostic::new(Code::Syntax, format!("{what} is a name, with any subscripts in one `[…]`"));
-            self.report(error.label(written.span, format!("expected {what}")).help("write it like `name`, `name[1]` or `name[r, c]`"));
+            let error = Diagnostic::new(
+                Code::Syntax,
+                format!("{what} is a name, with any subscripts in one `[…]`"),
+            );
+            self.report(
+                error
+                    .label(written.span, format!("expected {what}"))
+                    .help("write it like `name`, `name[1]` or `name[r, c]`"),
+            );
             self.scope.is_incomplete = true;
             return None;
         };
         let name = Name { text: text.clone(), span: head.span };
         let family = match self.scope.find(text).map(|id| &self.scope.symbols[id].meaning) {
-            Some(&Meaning::Family(family)) if self.program.families[family].is_label == is_label => family,
+            Some(&Meaning::Family(family))
+                if self.program.families[family].is_label == is_label =>
+            {
+                family
+            }
             Some(_) => {
                 self.program.diagnostics.extend(self.scope.clash(&name));
                 return None;
             }
             None => {
                 let family = self.program.families.len();
-                self.program.families.push(Family { name: text.clone(), span: head.span, is_label });
-                self.scope.add(Symbol { name, meaning: Meaning::Family(family), needs: Needs::NOTHING, unused: false });
+                self.program.families.push(Family {
+                    name: text.clone(),
+                    span: head.span,
+                    is_label,
+                });
+                self.scope.add(Symbol {
+                    name,
+                    meaning: Meaning::Family(family),
+                    needs: Needs::NOTHING,
+                    unused: false,
+                });
                 family
             }
         };

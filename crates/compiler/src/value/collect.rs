@@ -22,9 +22,12 @@ fn too_large(size: Option<f64>) -> Fault {
         Some(size) if size.is_finite() => format!("about {size:.0e}"),
         _ => "too many".into(),
     };
-    Fault::new(Code::Limit, format!("this value would have {size} parts, and the limit is {MAX_VALUE_SIZE}"))
-        .label("too large")
-        .help("loop over the parts with `for` and an `if`, and keep only those that are needed")
+    Fault::new(
+        Code::Limit,
+        format!("this value would have {size} parts, and the limit is {MAX_VALUE_SIZE}"),
+    )
+    .label("too large")
+    .help("loop over the parts with `for` and an `if`, and keep only those that are needed")
 }
 
 /// The size and depth of a value that is being made.
@@ -47,9 +50,14 @@ impl Measure {
     fn seal(self, body: Body) -> Fallible<Value> {
         if self.depth as usize >= MAX_VALUE_DEPTH {
             let message = format!("this value would be nested more than {MAX_VALUE_DEPTH} deep");
-            return Err(Fault::new(Code::Limit, message).help("join lists with `+`, and not by putting one inside the next"));
+            return Err(Fault::new(Code::Limit, message)
+                .help("join lists with `+`, and not by putting one inside the next"));
         }
-        Ok(Value::Shared(Arc::new(Shared { body, size: self.size as u32 + 1, depth: self.depth + 1 })))
+        Ok(Value::Shared(Arc::new(Shared {
+            body,
+            size: self.size as u32 + 1,
+            depth: self.depth + 1,
+        })))
     }
 }
 

@@ -40,19 +40,29 @@ impl Value {
                 on_clash(self, other)?;
             }
             // Every position is looked at, since a clash in a later one is a mistake too.
-            let step = |order: Ordering, (a, b): (&Self, &Self)| Ok(order.then(a.order(b, on_clash)?));
-            return Ok(a.iter().zip(b.iter()).try_fold(Ordering::Equal, step)?.then(a.len().cmp(&b.len())));
+            let step =
+                |order: Ordering, (a, b): (&Self, &Self)| Ok(order.then(a.order(b, on_clash)?));
+            return Ok(a
+                .iter()
+                .zip(b.iter())
+                .try_fold(Ordering::Equal, step)?
+                .then(a.len().cmp(&b.len())));
         }
         match (self.body(), other.body()) {
             (Some(Body::List(a) | Body::Set(a)), Some(Body::List(b) | Body::Set(b))) => {
                 lexicographic(a.iter(), b.iter(), on_clash)
             }
             (Some(Body::Map(a)), Some(Body::Map(b))) => {
-                let [a, b] = [a, b].map(|map| map.iter().sorted().flat_map(|(key, value)| [key, value]));
+                let [a, b] =
+                    [a, b].map(|map| map.iter().sorted().flat_map(|(key, value)| [key, value]));
                 lexicographic(a, b, on_clash)
             }
             (Some(Body::Colored(a, first)), Some(Body::Colored(b, second))) => {
-                if a == b { first.order(second, on_clash) } else { Ok(a.cmp(b)) }
+                if a == b {
+                    first.order(second, on_clash)
+                } else {
+                    Ok(a.cmp(b))
+                }
             }
             _ if self.kind() == Kind::Text => Ok(self.as_text().cmp(&other.as_text())),
             _ => Ok(self.word().cmp(&other.word())),
@@ -76,7 +86,9 @@ impl Value {
     #[inline]
     pub fn is_in(&self, whole: &Self) -> Fallible<bool> {
         match (self, whole.body()) {
-            (&Self::Char(code @ ..128), Some(Body::Text(text))) => Ok(text.bytes().any(|byte| byte == code as u8)),
+            (&Self::Char(code @ ..128), Some(Body::Text(text))) => {
+                Ok(text.bytes().any(|byte| byte == code as u8))
+            }
             _ => self.search(whole),
         }
     }
@@ -89,13 +101,18 @@ impl Value {
                 near.map_or(Ok(false), |near| Ok(self.compare(near)?.is_eq()))
             }
             Some(Body::Map(map)) if map.contains_key(self) => Ok(true),
-            Some(Body::Map(map)) => map.first().map_or(Ok(false), |(key, _)| self.compare(key).map(|_| false)),
+            Some(Body::Map(map)) => {
+                map.first().map_or(Ok(false), |(key, _)| self.compare(key).map(|_| false))
+            }
             _ if whole.kind() == Kind::Text => {
                 Ok(whole.text()?.contains(&*self.as_text().ok_or_else(|| clash(self, whole))?))
             }
             _ => {
                 let members = whole.members().map_err(|fault| fault.on(1))?;
-                members.iter().map(|member| self.compare(member)).process_results(|mut orders| orders.any(Ordering::is_eq))
+                members
+                    .iter()
+                    .map(|member| self.compare(member))
+                    .process_results(|mut orders| orders.any(Ordering::is_eq))
             }
         }
     }
@@ -122,7 +139,9 @@ fn clash(a: &Value, b: &Value) -> Fault {
     let help = match [a.kind().min(b.kind()), a.kind().max(b.kind())] {
         [Kind::Integer, Kind::Text] => "convert one with `int(…)` or `text(…)`",
         [Kind::Tuple, Kind::Tuple] => "a cell on this grid has its grid's name as a third part",
-        [Kind::Tuple | Kind::List, Kind::List | Kind::Set] => "convert one with `list(…)`, `set(…)` or `tuple(…)`",
+        [Kind::Tuple | Kind::List, Kind::List | Kind::Set] => {
+            "convert one with `list(…)`, `set(…)` or `tuple(…)`"
+        }
         _ => "only values of one kind can be compared",
     };
     Fault::new(Code::WrongKind, format!("cannot compare {} with {}", a.described(), b.described()))
@@ -151,8 +170,13 @@ impl PartialEq for Value {
     #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Shared(a), Self::Shared(b)) => std::sync::Arc::ptr_eq(a, b) || self.cmp(other).is_eq(),
-            _ => std::mem::discriminant(self) == std::mem::discriminant(other) && self.word() == other.word(),
+            (Self::Shared(a), Self::Shared(b)) => {
+                std::sync::Arc::ptr_eq(a, b) || self.cmp(other).is_eq()
+            }
+            _ => {
+                std::mem::discriminant(self) == std::mem::discriminant(other)
+                    && self.word() == other.word()
+            }
         }
     }
 }
@@ -167,8 +191,12 @@ impl Hash for Value {
 fn digest(body: &Body) -> u64 {
     match body {
         Body::Text(text) => FxBuildHasher.hash_one(text),
-        Body::Tuple(values) | Body::List(values) | Body::Set(values) => FxBuildHasher.hash_one(values),
-        Body::Map(map) => map.iter().map(|pair| FxBuildHasher.hash_one(pair)).fold(0, u64::wrapping_add),
+        Body::Tuple(values) | Body::List(values) | Body::Set(values) => {
+            FxBuildHasher.hash_one(values)
+        }
+        Body::Map(map) => {
+            map.iter().map(|pair| FxBuildHasher.hash_one(pair)).fold(0, u64::wrapping_add)
+        }
         Body::Colored(item, color) => FxBuildHasher.hash_one((item, color)),
     }
 }

@@ -38,15 +38,18 @@ impl Value {
 
     /// Appends it as it is written, but leaves out members once `out` is `limit` bytes long.
     pub fn write(&self, naming: &dyn Naming, limit: usize, out: &mut String) {
-        let mut between = |brackets, values: &[Self]| Self::write_between(brackets, values, naming, limit, out);
+        let mut between =
+            |brackets, values: &[Self]| Self::write_between(brackets, values, naming, limit, out);
         match (self, self.body()) {
             (_, Some(Body::List(values))) => between(["[", "]"], values),
             (_, Some(Body::Set(values))) => between(["{", "}"], values),
-            (_, Some(Body::Map(map))) => write_all(["{", "}"], map.iter(), limit, out, |(key, value), out| {
-                key.write(naming, limit, out);
-                out.push_str(": ");
-                value.write(naming, limit, out);
-            }),
+            (_, Some(Body::Map(map))) => {
+                write_all(["{", "}"], map.iter(), limit, out, |(key, value), out| {
+                    key.write(naming, limit, out);
+                    out.push_str(": ");
+                    value.write(naming, limit, out);
+                })
+            }
             (_, Some(Body::Colored(item, color))) => {
                 naming.write_item(*item, out);
                 out.push_str(" = ");
@@ -56,15 +59,25 @@ impl Value {
             (&Self::Item(item), _) => naming.write_item(item as ItemId, out),
             (&Self::Label(option), _) => naming.write_label(option as OptionId, out),
             _ => match (self.as_tuple(), self.as_text()) {
-                (Some(parts), _) => between(["(", if parts.len() == 1 { ",)" } else { ")" }], &parts),
+                (Some(parts), _) => {
+                    between(["(", if parts.len() == 1 { ",)" } else { ")" }], &parts)
+                }
                 (_, Some(text)) => write_quoted(&text, limit, out),
                 _ => out.push_str(if matches!(self, Self::True) { "true" } else { "false" }),
             },
         }
     }
 
-    pub fn write_between(brackets: [&str; 2], values: &[Self], naming: &dyn Naming, limit: usize, out: &mut String) {
-        write_all(brackets, values.iter(), limit, out, |value, out| value.write(naming, limit, out));
+    pub fn write_between(
+        brackets: [&str; 2],
+        values: &[Self],
+        naming: &dyn Naming,
+        limit: usize,
+        out: &mut String,
+    ) {
+        write_all(brackets, values.iter(), limit, out, |value, out| {
+            value.write(naming, limit, out)
+        });
     }
 
     pub fn brief(&self, naming: &dyn Naming) -> String {

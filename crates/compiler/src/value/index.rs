@@ -10,7 +10,9 @@ impl Value {
     pub fn index(&self, key: &Self) -> Fallible<Self> {
         match (self.body(), key) {
             (Some(Body::Map(map)), _) => map.get(key).cloned().ok_or_else(|| missing_key(map, key)),
-            (Some(Body::List(members)), Self::Int(_)) => Ok(members[position(key, members.len())?].clone()),
+            (Some(Body::List(members)), Self::Int(_)) => {
+                Ok(members[position(key, members.len())?].clone())
+            }
             _ => self.select(key),
         }
     }
@@ -30,7 +32,9 @@ impl Value {
         let pick = |key| Ok(members[position(key, members.len())?].clone());
         match key.as_many() {
             None => pick(key),
-            Some(_) if self.kind() == Kind::Tuple => Self::tuple(&keys.iter().map(pick).collect::<Fallible<Vec<_>>>()?),
+            Some(_) if self.kind() == Kind::Tuple => {
+                Self::tuple(&keys.iter().map(pick).collect::<Fallible<Vec<_>>>()?)
+            }
             Some(_) => Collector::try_of(keys.iter().map(pick))?.list(),
         }
     }
@@ -61,7 +65,8 @@ fn missing_key(map: &Map, key: &Value) -> Fault {
     const LOOKED_AT: usize = 50;
     let keys = || map.keys().take(LOOKED_AT);
     let near = key.as_text().and_then(|typed| closest(&typed, keys().filter_map(Value::as_text)));
-    let mut fault = Fault::new(Code::BadIndex, format!("this map has no key {key}")).label("no such key").on(1);
+    let mut fault =
+        Fault::new(Code::BadIndex, format!("this map has no key {key}")).label("no such key").on(1);
     if let Ok(keys) = Value::list(keys().cloned()) {
         fault = fault.note(format!("its keys are {keys}"));
     }

@@ -153,7 +153,11 @@ impl Value {
 
     #[inline(always)]
     pub fn int(&self) -> Fallible<i64> {
-        if let Self::Int(number) = *self { Ok(number) } else { Err(Fault::expected("an integer", self)) }
+        if let Self::Int(number) = *self {
+            Ok(number)
+        } else {
+            Err(Fault::expected("an integer", self))
+        }
     }
 
     #[inline(always)]
@@ -204,7 +208,9 @@ impl Value {
         if let Some(parts) = self.as_many().map(Parts::Borrowed).or_else(|| self.as_tuple()) {
             return Ok(parts);
         }
-        let map = self.as_map().ok_or_else(|| Fault::expected("a list, a set, a tuple or a map", self))?;
+        let map = self
+            .as_map()
+            .ok_or_else(|| Fault::expected("a list, a set, a tuple or a map", self))?;
         let pairs = map.iter().map(|(key, value)| Self::tuple(&[key.clone(), value.clone()]));
         Ok(Parts::Owned(pairs.collect::<Fallible<_>>()?))
     }

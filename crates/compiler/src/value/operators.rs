@@ -16,7 +16,9 @@ impl Value {
             Operator::NotIn => self.is_in(right).map(|found| !found),
             Operator::Equal => Ok(self.compare(right)?.is_eq()),
             Operator::NotEqual => Ok(self.compare(right)?.is_ne()),
-            _ if matches!(self.body(), Some(Body::Set(_) | Body::Map(_))) => Err(unordered(self, operator)),
+            _ if matches!(self.body(), Some(Body::Set(_) | Body::Map(_))) => {
+                Err(unordered(self, operator))
+            }
             Operator::Less => Ok(self.compare(right)?.is_lt()),
             Operator::LessOrEqual => Ok(self.compare(right)?.is_le()),
             Operator::Greater => Ok(self.compare(right)?.is_gt()),
@@ -37,7 +39,9 @@ impl Value {
 
     pub fn negate(&self) -> Fallible<Self> {
         match self {
-            Self::Int(number) => number.checked_neg().map(Self::Int).ok_or_else(|| overflow("this number")),
+            Self::Int(number) => {
+                number.checked_neg().map(Self::Int).ok_or_else(|| overflow("this number"))
+            }
             _ if self.kind() == Kind::Tuple => self.combine(Operator::Multiply, &Self::Int(-1)),
             _ => Err(Fault::expected("an integer", self)),
         }
@@ -58,11 +62,19 @@ impl Value {
                 Err(undefined(self.int()?, operator, right.int()?))
             }
             (Kind::Tuple, Add | Subtract, Kind::Tuple) => self.by_coordinate(operator, right),
-            (Kind::Tuple, Multiply, Kind::Integer) => each(self, &|part| part.apply(Multiply, right)),
+            (Kind::Tuple, Multiply, Kind::Integer) => {
+                each(self, &|part| part.apply(Multiply, right))
+            }
             (Kind::Integer, Multiply, Kind::Tuple) => right.combine(Multiply, self),
-            (Kind::List, Add, Kind::List) => Self::list(self.members()?.iter().chain(&*right.members()?).cloned()),
-            (Kind::Text, Add, Kind::Text) => Self::checked_text(&(self.text()?.into_owned() + &right.text()?)),
-            (Kind::Set, Union | Intersect | Subtract, Kind::Set) => merge(&self.members()?, operator, &right.members()?),
+            (Kind::List, Add, Kind::List) => {
+                Self::list(self.members()?.iter().chain(&*right.members()?).cloned())
+            }
+            (Kind::Text, Add, Kind::Text) => {
+                Self::checked_text(&(self.text()?.into_owned() + &right.text()?))
+            }
+            (Kind::Set, Union | Intersect | Subtract, Kind::Set) => {
+                merge(&self.members()?, operator, &right.members()?)
+            }
             (Kind::Map, Union, Kind::Map) => {
                 let pairs = [self, right].into_iter().filter_map(Self::as_map).flatten();
                 MapCollector::of(pairs.map(|(key, value)| Ok((key.clone(), value.clone()))))
@@ -77,9 +89,12 @@ impl Value {
         let kept = usize::from(self.is_tagged_cell() && b.len() == 2);
         if a.len() != b.len() + kept {
             let message = format!("the tuples {self} and {right} have different lengths");
-            return Err(Fault::new(Code::BadValue, message).help("tuples are added coordinate by coordinate; join lists instead"));
+            return Err(Fault::new(Code::BadValue, message)
+                .help("tuples are added coordinate by coordinate; join lists instead"));
         }
-        let number = |(a, b): (&Self, &Self)| if a.kind() == Kind::Text { a.int().map(Self::Int) } else { a.apply(operator, b) };
+        let number = |(a, b): (&Self, &Self)| {
+            if a.kind() == Kind::Text { a.int().map(Self::Int) } else { a.apply(operator, b) }
+        };
         let parts = a.iter().zip(b.iter()).map(number).chain(a[b.len()..].iter().cloned().map(Ok));
         Self::tuple(&parts.collect::<Fallible<Vec<_>>>()?)
     }
@@ -88,7 +103,8 @@ impl Value {
 /// The first number of `first..last`, and how many there are.
 #[inline]
 pub fn range(first: &Value, last: &Value) -> Fallible<(i64, u64)> {
-    let (first, last) = (first.int().map_err(|fault| fault.on(0))?, last.int().map_err(|fault| fault.on(1))?);
+    let (first, last) =
+        (first.int().map_err(|fault| fault.on(0))?, last.int().map_err(|fault| fault.on(1))?);
     Ok((first, if last < first { 0 } else { last.abs_diff(first).saturating_add(1) }))
 }
 
@@ -100,7 +116,9 @@ fn arithmetic(a: i64, operator: Operator, b: i64) -> Option<i64> {
         Operator::Subtract => a.checked_sub(b),
         Operator::Multiply => a.checked_mul(b),
         Operator::Divide => Some(a.checked_div(b)? - i64::from(rounds_down(a % b))),
-        Operator::Remainder if b != 0 => Some(a.wrapping_rem(b)).map(|rest| if rounds_down(rest) { rest + b } else { rest }),
+        Operator::Remainder if b != 0 => {
+            Some(a.wrapping_rem(b)).map(|rest| if rounds_down(rest) { rest + b } else { rest })
+        }
         // Past 64, only the parity of the exponent can matter.
         Operator::Power if b >= 0 => a.checked_pow(b.min(64 + b % 2) as u32),
         _ => None,
@@ -113,13 +131,17 @@ fn merge(a: &[Value], operator: Operator, b: &[Value]) -> Fallible<Value> {
     }
     // A piece is often met with a whole board, which a merge would walk for every piece.
     let within = |few: &[Value], many: &[Value], wanted| {
-        Collector::of(few.iter().filter(|value| many.binary_search(value).is_ok() == wanted).cloned())
+        Collector::of(
+            few.iter().filter(|value| many.binary_search(value).is_ok() == wanted).cloned(),
+        )
     };
     match operator {
         Operator::Subtract => within(a, b, false),
         Operator::Intersect if a.len() <= b.len() => within(a, b, true),
         Operator::Intersect => within(b, a, true),
-        _ => Collector::of(a.iter().merge_join_by(b, Ord::cmp).map(EitherOrBoth::into_left).cloned()),
+        _ => {
+            Collector::of(a.iter().merge_join_by(b, Ord::cmp).map(EitherOrBoth::into_left).cloned())
+        }
     }?
     .ascending_set()
 }
@@ -134,9 +156,13 @@ pub fn overflow(what: &str) -> Fault {
 #[cold]
 fn undefined(a: i64, operator: Operator, b: i64) -> Fault {
     let sum = format!("{a} {} {b}", operator.symbol());
-    let fault = |why: &str| Fault::new(Code::Arithmetic, format!("{sum} {why}")).label(format!("this is {b}")).on(1);
+    let fault = |why: &str| {
+        Fault::new(Code::Arithmetic, format!("{sum} {why}")).label(format!("this is {b}")).on(1)
+    };
     match operator {
-        Operator::Divide | Operator::Remainder if b == 0 => fault("divides by zero").help("leave this case out with an `if`"),
+        Operator::Divide | Operator::Remainder if b == 0 => {
+            fault("divides by zero").help("leave this case out with an `if`")
+        }
         Operator::Power if b < 0 => fault("is not an integer").help("an exponent is at least 0"),
         _ => overflow(&sum),
     }
@@ -144,28 +170,54 @@ fn undefined(a: i64, operator: Operator, b: i64) -> Fault {
 
 #[cold]
 fn unordered(left: &Value, operator: Operator) -> Fault {
-    Fault::new(Code::WrongKind, format!("`{}` does not apply to {}", operator.symbol(), left.kind().name()))
-        .help("`a & b == a` tests for a subset, and `len(a) < len(b)` compares sizes")
+    Fault::new(
+        Code::WrongKind,
+        format!("`{}` does not apply to {}", operator.symbol(), left.kind().name()),
+    )
+    .help("`a & b == a` tests for a subset, and `len(a) < len(b)` compares sizes")
 }
 
 #[cold]
 fn mismatch(left: &Value, operator: Operator, right: &Value) -> Fault {
-    let is_items = |value: &Value| value.as_many().and_then(<[_]>::first).unwrap_or(value).kind() == Kind::Item;
+    let is_items = |value: &Value| {
+        value.as_many().and_then(<[_]>::first).unwrap_or(value).kind() == Kind::Item
+    };
     let kinds = [left.kind(), right.kind()];
     let help = match operator {
         Operator::Multiply if is_items(left) => {
-            return Fault::new(Code::Unsupported, "weights are not supported yet").label("a weight").help("every entry counts once");
+            return Fault::new(Code::Unsupported, "weights are not supported yet")
+                .label("a weight")
+                .help("every entry counts once");
         }
-        _ if kinds.contains(&Kind::Text) && kinds.contains(&Kind::Integer) => "`int(…)` turns text into a number, and `\"{x}\"` a number into text",
+        _ if kinds.contains(&Kind::Text) && kinds.contains(&Kind::Integer) => {
+            "`int(…)` turns text into a number, and `\"{x}\"` a number into text"
+        }
         _ if kinds.contains(&Kind::Item) => "an item is not a number; put a comma between entries",
-        Operator::Union | Operator::Intersect if kinds.contains(&Kind::Boolean) || kinds == [Kind::Integer; 2] => "between conditions, write `or` and `and`",
-        Operator::Add if kinds.contains(&Kind::Set) => "`|` unites two sets, and `+` joins two lists",
-        Operator::Union | Operator::Intersect | Operator::Subtract if kinds.contains(&Kind::List) || kinds.contains(&Kind::Set) => {
+        Operator::Union | Operator::Intersect
+            if kinds.contains(&Kind::Boolean) || kinds == [Kind::Integer; 2] =>
+        {
+            "between conditions, write `or` and `and`"
+        }
+        Operator::Add if kinds.contains(&Kind::Set) => {
+            "`|` unites two sets, and `+` joins two lists"
+        }
+        Operator::Union | Operator::Intersect | Operator::Subtract
+            if kinds.contains(&Kind::List) || kinds.contains(&Kind::Set) =>
+        {
             "this works on two sets; make one with `set([…])`"
         }
-        Operator::Add if kinds.contains(&Kind::List) => "`+` joins two lists; write one value as `[x]`",
+        Operator::Add if kinds.contains(&Kind::List) => {
+            "`+` joins two lists; write one value as `[x]`"
+        }
         _ => "arithmetic works on integers, and `+` and `-` on tuples of them",
     };
-    let message = format!("`{}` does not apply to {} and {}", operator.symbol(), left.described(), right.described());
-    Fault::new(Code::WrongKind, message).label(format!("{} and {}", kinds[0].name(), kinds[1].name())).help(help)
+    let message = format!(
+        "`{}` does not apply to {} and {}",
+        operator.symbol(),
+        left.described(),
+        right.described()
+    );
+    Fault::new(Code::WrongKind, message)
+        .label(format!("{} and {}", kinds[0].name(), kinds[1].name()))
+        .help(help)
 }

@@ -28,7 +28,8 @@ mod tests {
     #[test]
     fn keeps_numbers_and_their_order_up_to_the_edges() {
         let edge = 1 << 20;
-        let ascending = [[-edge, 5, 0], [-1, edge - 1, edge - 1], [0, -edge, -edge], [edge - 1, 0, 1]];
+        let ascending =
+            [[-edge, 5, 0], [-1, edge - 1, edge - 1], [0, -edge, -edge], [edge - 1, 0, 1]];
         let packed = ascending.map(|numbers| Packed::new(numbers).unwrap());
         assert_eq!(packed.map(Packed::get), ascending);
         assert!(packed.is_sorted());

@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use exacta_diagnostic::{Code, Diagnostic, Report, plural};
-
-use super::lines::Line;
+use exacta_diagnostic::{Code, Diagnostic, Line, Report, plural};
 
 /// `0` or `1`, also as NumPy and spreadsheets write them.
 #[inline]

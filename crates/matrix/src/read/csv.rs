@@ -6,12 +6,11 @@
 use std::io::Read;
 use std::ops::Range;
 
-use exacta_diagnostic::{Code, Diagnostic, Report};
+use exacta_diagnostic::{Code, Diagnostic, Line, Lines, Report};
 use rustc_hash::FxHashMap;
 
 use super::bit::{bit, not_a_bit, ragged};
 use super::file::{FileBuilder, MatrixFile, too_large};
-use super::lines::{Line, Lines};
 use crate::Entry;
 
 const DELIMITERS: [u8; 5] = *b";\t,| ";

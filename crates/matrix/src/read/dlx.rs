@@ -3,11 +3,10 @@
 use std::io::Read;
 use std::ops::Range;
 
-use exacta_diagnostic::{Code, Diagnostic, Report, Sources, closest};
+use exacta_diagnostic::{Code, Diagnostic, Line, Lines, Report, Sources, closest};
 use rustc_hash::FxHashMap;
 
 use super::file::{FileBuilder, MatrixFile, too_large};
-use super::lines::{Line, Lines};
 use crate::{BuildError, Color, Entry, Item, ItemId, NO_COLOR, Names};
 
 pub fn dlx(name: &str, input: impl Read) -> Result<MatrixFile, Report> {

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use exacta_diagnostic::{Code, Diagnostic, Report, Sources, Span, plural};
+use exacta_diagnostic::{Code, Diagnostic, Line, Report, Sources, Span, plural, shown};
 
-use super::lines::{Line, shown};
 use crate::{BuildError, Builder, Color, Entry, Item, ItemId, Names, OptionId, Problem};
 
 pub struct MatrixFile {

@@ -3,11 +3,10 @@
 use std::io::Read;
 use std::ops::Range;
 
-use exacta_diagnostic::{Code, Diagnostic, Report, plural};
+use exacta_diagnostic::{Code, Diagnostic, Lines, Report, plural};
 
 use super::bit::{bit, not_a_bit, ragged};
 use super::file::{FileBuilder, MatrixFile, too_large};
-use super::lines::Lines;
 use crate::{Entry, ItemId, MAX_ITEMS, MAX_OPTIONS};
 
 pub fn matrix(name: &str, input: impl Read) -> Result<MatrixFile, Report> {

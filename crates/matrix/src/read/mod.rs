@@ -4,11 +4,9 @@ mod bit;
 mod csv;
 mod dlx;
 mod file;
-mod lines;
 mod matrix;
 
 pub use csv::csv;
 pub use dlx::dlx;
 pub use file::{FileNames, MatrixFile};
-pub use lines::MAX_LINE_BYTES;
 pub use matrix::{Cases, cases, matrix};

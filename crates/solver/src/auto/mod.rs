@@ -77,7 +77,7 @@ impl Auto {
     }
 
     /// Starts at the root. Nothing learnt in an earlier search carries over, so the order of the
-    /// solutions depends on the clues alone. Clues about colours must be lowered first.
+    /// solutions depends on the clues alone. Clues about colours must be built into the problem.
     pub fn start(&mut self, clues: &[Clue], goal: Goal) {
         self.walk.reset(goal);
         self.leaf.clear();
@@ -89,9 +89,7 @@ impl Auto {
             match *clue {
                 Clue::Require(option) => required.push(option),
                 Clue::Forbid(option) => forbidden.push(option),
-                Clue::RequireColor(..) | Clue::ForbidColor(..) => {
-                    unreachable!("lowered by the solver")
-                }
+                Clue::RequireColor(..) | Clue::ForbidColor(..) => {}
             }
         }
         required.sort_unstable();

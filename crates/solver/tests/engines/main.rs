@@ -5,7 +5,7 @@ mod random;
 use std::sync::Arc;
 
 use exacta_matrix::{Builder, Clue, Entry, Item, OptionId, Problem, verify};
-use exacta_solver::{Engine, Goal, Settings, Solver, Step};
+use exacta_solver::{Engine, Goal, Query, Search, Settings, Solver, Step};
 use fastrand::Rng;
 
 type Solutions = Vec<Vec<OptionId>>;
@@ -75,6 +75,55 @@ fn small_problems_match_brute_force() {
         }
     }
     assert!(solvable > 3000, "only {solvable} cases have a solution");
+}
+
+#[test]
+fn checks_and_classes_match_brute_force() {
+    let mut merged = 0;
+    for seed in 0..2000 {
+        let rng = &mut Rng::with_seed(seed);
+        let (items, options) = (rng.usize(1..6), rng.usize(0..11));
+        let problem = Arc::new(random::problem(rng, items, options, 1..3));
+        let clues = if rng.bool() { random::clues(rng, &problem) } else { Vec::new() };
+        let distinct: Arc<[bool]> = (0..options).map(|_| seed % 4 == 0 || rng.bool()).collect();
+        let checked = rng.bool();
+        let passes = |solution: &[OptionId]| solution.iter().sum::<u32>() % 3 != 0;
+        let class = |solution: &[OptionId]| {
+            Vec::from_iter(solution.iter().copied().filter(|&o| distinct[o as usize]))
+        };
+
+        let mut members = brute_force(&problem, &clues);
+        members.retain(|solution| !checked || passes(solution));
+        let mut expected = sorted(members.iter().map(|solution| class(solution)).collect());
+        expected.dedup();
+        merged += members.len() - expected.len();
+        for settings in [LINKS(), Settings::default(), random::settings(rng)] {
+            let mut search = Search::new(problem.clone(), settings);
+            for goal in [Goal::List, Goal::Count] {
+                search.start(Query { clues: &clues, goal, distinct: Some(&distinct), checked });
+                let mut found = Vec::new();
+                loop {
+                    match search
+                        .run(1 << rng.u32(0..20), |solution| Ok::<_, ()>(passes(solution)))
+                        .unwrap()
+                    {
+                        Step::Solution => found.push(search.solution().to_vec()),
+                        Step::Paused => {}
+                        Step::Done => break,
+                    }
+                }
+                assert_eq!(
+                    search.stats().solutions,
+                    expected.len() as u64,
+                    "seed {seed}, {settings:?}"
+                );
+                assert!(found.iter().all(|solution| members.contains(solution)), "seed {seed}");
+                let classes = sorted(found.iter().map(|solution| class(solution)).collect());
+                assert!(goal == Goal::Count || classes == expected, "seed {seed}, {settings:?}");
+            }
+        }
+    }
+    assert!(merged > 5000, "only {merged} solutions share a class");
 }
 
 #[test]

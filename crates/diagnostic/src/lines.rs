@@ -1,8 +1,10 @@
+//! Reads a file of any size line by line, and points into the line at hand.
+
 use std::io::{BufRead, BufReader, Read};
 use std::ops::Range;
 use std::sync::Arc;
 
-use exacta_diagnostic::{Code, Diagnostic, Report, Source, Sources, Span, decode};
+use crate::{Code, Diagnostic, Report, Source, Sources, Span, decode};
 
 pub const MAX_LINE_BYTES: usize = 1 << 28;
 
@@ -116,6 +118,11 @@ impl<'a> Lines<'a> {
         }
     }
 
+    /// Whether the next line may have to be waited for.
+    pub fn may_block(&self) -> bool {
+        self.input.buffer().len() <= usize::from(self.after_return)
+    }
+
     /// Reads up to LF, CRLF or CR, and says whether it met one.
     fn read_line(&mut self) -> Result<bool, Report> {
         self.next.clear();
@@ -129,7 +136,7 @@ impl<'a> Lines<'a> {
                 self.input.consume(1);
                 continue;
             }
-            let end = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r' | 0));
+            let end = memchr::memchr3(b'\n', b'\r', 0, buffer);
             self.next.extend_from_slice(&buffer[..end.unwrap_or(buffer.len())]);
             let (length, ending) = (buffer.len(), end.map(|end| buffer[end]));
             self.input.consume(end.map_or(length, |end| end + 1));

@@ -1,0 +1,77 @@
+//! Reaches one solution of each class, where solutions that agree on some options are one class.
+//!
+//! A *task* is a set of clues. Once a solution of a task is known, the other classes of that task
+//! are split by the first decision in which they differ from it (Lawler, 1972). The parts share no
+//! class, so none is reached twice and no list of those seen is kept.
+
+use std::sync::Arc;
+
+use exacta_matrix::{Clue, Entry, OptionId, Problem};
+
+pub struct Classes {
+    /// For each option, whether it tells classes apart.
+    distinct: Arc<[bool]>,
+    /// The task in hand.
+    clues: Vec<Clue>,
+    splits: Vec<Split>,
+}
+
+struct Split {
+    /// The number of clues of the task that was split.
+    inherited: usize,
+    /// What the known solution does with each option that the task left open, but for those whose
+    /// part has been handed out.
+    decisions: Vec<(OptionId, bool)>,
+}
+
+fn clue(option: OptionId, chosen: bool) -> Clue {
+    if chosen { Clue::Require(option) } else { Clue::Forbid(option) }
+}
+
+impl Classes {
+    pub fn new(distinct: Arc<[bool]>, clues: &[Clue]) -> Self {
+        Self { distinct, clues: clues.to_vec(), splits: Vec::new() }
+    }
+
+    /// Splits the task in hand around one of its solutions.
+    pub fn split(&mut self, problem: &Problem, solution: &[OptionId]) {
+        let mut open = self.distinct.to_vec();
+        for clue in &self.clues {
+            if let Clue::Require(option) | Clue::Forbid(option) = *clue {
+                open[option as usize] = false;
+            }
+        }
+        let mut decisions = Vec::new();
+        let mut covers: Vec<(u64, Entry)> = vec![(0, Entry::plain(0)); problem.items().len()];
+        for &option in solution.iter().filter(|&&option| self.distinct[option as usize]) {
+            decisions.extend(std::mem::take(&mut open[option as usize]).then_some((option, true)));
+            for &entry in problem.option(option) {
+                covers[entry.item as usize] = (covers[entry.item as usize].0 + 1, entry);
+            }
+        }
+        // A class that has all of those may have more, but only options that fit beside them.
+        let fits = |entry: &Entry| {
+            let (times, last) = covers[entry.item as usize];
+            times < problem.item(entry.item).max() || entry.agrees_with(last)
+        };
+        let extras = problem
+            .options()
+            .filter(|(option, entries)| open[*option as usize] && entries.iter().all(fits));
+        decisions.extend(extras.map(|(option, _)| (option, false)));
+        self.splits.push(Split { inherited: self.clues.len(), decisions });
+    }
+
+    pub fn next_task(&mut self) -> Option<&[Clue]> {
+        loop {
+            let split = self.splits.last_mut()?;
+            let Some((option, chosen)) = split.decisions.pop() else {
+                self.splits.pop();
+                continue;
+            };
+            self.clues.truncate(split.inherited);
+            self.clues.extend(split.decisions.iter().map(|&(option, chosen)| clue(option, chosen)));
+            self.clues.push(clue(option, !chosen));
+            return Some(&self.clues);
+        }
+    }
+}
