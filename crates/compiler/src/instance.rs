@@ -142,8 +142,10 @@ impl Instance {
         (!self.warnings.is_empty()).then(|| self.report(self.warnings.clone()))
     }
 
-    pub fn has_check(&self) -> bool {
-        units_of(&self.model.program, Phase::Check).next().is_some()
+    /// The statements at the top that are or hold a `check`.
+    pub fn checks(&self) -> impl Iterator<Item = Span> {
+        let program = &self.model.program;
+        units_of(program, Phase::Check).map(|unit| program.units[unit].statement.span)
     }
 
     pub fn has_show(&self) -> bool {
@@ -165,7 +167,7 @@ impl Instance {
     }
 
     /// Runs `show` for the ascending options of a solution.
-    pub fn show(&mut self, solution: &[OptionId]) -> Result<&mut Page, Report> {
+    pub fn show(&mut self, solution: &[OptionId]) -> Result<&Page, Report> {
         if self.backdrop.is_none() {
             let program = self.model.program.clone();
             let mut rest: Vec<usize> = units_of(&program, Phase::Show).collect();
@@ -194,7 +196,7 @@ impl Instance {
             .run(units);
         }
         self.errors()?;
-        Ok(&mut self.memory.page)
+        Ok(&self.memory.page)
     }
 
     fn errors(&mut self) -> Result<(), Report> {

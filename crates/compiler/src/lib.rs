@@ -17,4 +17,4 @@ mod value;
 pub use builtins::{BUILTINS, Builtin};
 pub use files::{File, FileError, Files, NoFiles, read_text};
 pub use instance::{Instance, Params};
-pub use model::Model;
+pub use model::{Distinct, Model};

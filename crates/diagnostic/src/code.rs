@@ -3,8 +3,10 @@
 pub enum Severity {
     Error,
     Warning,
-    /// A fact about the puzzle, such as why it has no solution.
-    Finding,
+    /// Why a puzzle has no solution.
+    Reason,
+    /// Another fact about a puzzle.
+    Note,
 }
 
 macro_rules! codes {
@@ -37,6 +39,7 @@ codes! {
     Error {
         // Any input.
         Unreadable = "unreadable",
+        Unwritable = "unwritable",
         Limit = "limit",
         Unsupported = "unsupported",
         Usage = "usage",
@@ -78,13 +81,15 @@ codes! {
         Unused = "unused",
         RaggedPicture = "ragged-picture",
     }
-    Finding {
+    Reason {
         Uncovered = "uncovered",
         ClashingClues = "clashing-clues",
         Counting = "counting",
         Core = "core",
         FailedCheck = "failed-check",
-        NoSolution = "no-solution",
+        Exhausted = "exhausted",
+    }
+    Note {
         Unique = "unique",
         Several = "several",
     }

@@ -30,7 +30,7 @@ impl Problem {
         if clues.is_empty() {
             return Cow::Borrowed(self);
         }
-        let allowed = self.allowed_by(clues);
+        let allowed: Vec<bool> = self.ruled_out_by(clues).iter().map(Option::is_none).collect();
         let implied = self.implied_colors(clues, &allowed);
         let mut items = self.items.clone();
         let mut added = FxHashMap::default();
@@ -66,45 +66,49 @@ impl Problem {
         self.option(option).iter().any(|entry| self.item(entry.item) == Item::ONCE)
     }
 
-    /// For each option, whether it goes with every single clue.
-    fn allowed_by(&self, clues: &[Clue]) -> Vec<bool> {
-        let mut allowed = vec![false; self.option_count()];
-        let mut forbidden_colors = FxHashSet::default();
-        // What the clues put on each item that takes one entry or one colour, and for which option.
+    /// For each option, the position of a clue that it does not go with.
+    pub fn ruled_out_by(&self, clues: &[Clue]) -> Vec<Option<u32>> {
+        let mut culprits = vec![None; self.option_count()];
+        if clues.is_empty() {
+            return culprits;
+        }
+        let mut forbidden_colors = FxHashMap::default();
+        // What the clues put on each item that takes one entry or one colour: the entry, the option
+        // that has it, and the clue.
         let mut claims = vec![Vec::new(); self.items.len()];
-        let mut claim = |entry: Entry, owner: Option<OptionId>| {
-            let rivals: &mut Vec<(Entry, _)> = &mut claims[entry.item as usize];
-            let known =
-                rivals.iter().any(|&(e, by)| e.agrees_with(entry) || by == owner && e == entry);
-            // Two claims that differ rule out every option, so more of them add nothing.
-            if self.item(entry.item).max() == 1 && !known && rivals.len() < 2 {
-                rivals.push((entry, owner));
-            }
-        };
-        for &clue in clues {
+        for (position, &clue) in (0..).zip(clues) {
+            let mut claim = |entry: Entry, owner: Option<OptionId>| {
+                let rivals: &mut Vec<(Entry, _, _)> = &mut claims[entry.item as usize];
+                let known = rivals
+                    .iter()
+                    .any(|&(e, by, _)| e.agrees_with(entry) || by == owner && e == entry);
+                // Two claims that differ rule out every option, so more of them add nothing.
+                if self.item(entry.item).max() == 1 && !known && rivals.len() < 2 {
+                    rivals.push((entry, owner, position));
+                }
+            };
             match clue {
                 Clue::Require(option) => {
                     self.option(option).iter().for_each(|&e| claim(e, Some(option)))
                 }
                 Clue::RequireColor(item, color) => claim(Entry { item, color }, None),
                 Clue::ForbidColor(item, color) => {
-                    _ = forbidden_colors.insert(Entry { item, color })
+                    _ = forbidden_colors.insert(Entry { item, color }, position)
                 }
-                Clue::Forbid(_) => {}
+                Clue::Forbid(option) => culprits[option as usize] = Some(position),
             }
         }
         for (option, entries) in self.options() {
-            allowed[option as usize] = entries.iter().all(|entry| {
-                let fits = |&(e, by): &(Entry, _)| by == Some(option) || e.agrees_with(*entry);
-                claims[entry.item as usize].iter().all(fits) && !forbidden_colors.contains(entry)
-            });
+            let culprit = |entry: &Entry| {
+                let rival =
+                    |&&(e, by, _): &&(Entry, _, _)| by != Some(option) && !e.agrees_with(*entry);
+                let claim = claims[entry.item as usize].iter().find(rival).map(|claim| claim.2);
+                claim.or_else(|| forbidden_colors.get(entry).copied())
+            };
+            let found = &mut culprits[option as usize];
+            *found = found.or_else(|| entries.iter().find_map(culprit));
         }
-        for &clue in clues {
-            if let Clue::Forbid(option) = clue {
-                allowed[option as usize] = false;
-            }
-        }
-        allowed
+        culprits
     }
 
     /// The required colours that every allowed option of some needed item gives.

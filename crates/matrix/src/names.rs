@@ -15,8 +15,16 @@ pub trait Names {
 
     fn option_span(&self, option: OptionId, sources: &mut Sources) -> Option<Span>;
 
+    /// The name that the item shares with those declared like it.
+    fn item_family(&self, _: ItemId) -> Option<&str> {
+        None
+    }
+
     /// What stands between an item and its colour.
     fn color_mark(&self) -> &'static str;
+
+    /// What stands between two entries.
+    fn separator(&self) -> &'static str;
 
     fn entry(&self, entry: Entry) -> String {
         let mut text = self.item(entry.item);
@@ -40,6 +48,7 @@ impl Problem {
         names: &dyn Names,
         sources: &mut Sources,
     ) -> Option<Diagnostic> {
+        const SHOWN: usize = 8;
         let pairs = self.equal_options();
         let &(first, again) = pairs.first()?;
         let message =
@@ -55,9 +64,16 @@ impl Problem {
             }
             _ => {}
         }
+        let entries: Vec<String> =
+            self.option(first).iter().take(SHOWN).map(|&entry| names.entry(entry)).collect();
+        warning = warning.note(format!(
+            "both have {}{}",
+            entries.join(", "),
+            if self.option(first).len() > SHOWN { ", …" } else { "" }
+        ));
         if pairs.len() > 1 {
-            warning =
-                warning.note(format!("{} repeat an earlier one", plural(pairs.len(), "option")));
+            warning = warning
+                .note(format!("{} in all repeat an earlier one", plural(pairs.len(), "option")));
         }
         Some(warning)
     }

@@ -156,6 +156,11 @@ impl Canvas {
         (layer * self.size[0] + row) * self.size[1] + column
     }
 
+    /// The cells in the box around what is drawn.
+    pub fn area(&self) -> usize {
+        volume(self.extent())
+    }
+
     /// The rows, columns and layers of what is drawn.
     pub(crate) fn extent(&self) -> [usize; 3] {
         self.high.from(self.low).map(|length| if self.is_empty() { 0 } else { length as usize + 1 })

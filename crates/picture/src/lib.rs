@@ -3,6 +3,7 @@
 //! An author's text is made [printable](exacta_diagnostic::printable) as it enters a [`Page`].
 
 mod canvas;
+mod difference;
 mod line;
 mod page;
 mod palette;

@@ -12,8 +12,13 @@ pub struct Page {
 
 impl Page {
     pub fn print(&mut self, line: &str) {
+        self.print_printable(&printable(line));
+    }
+
+    /// For a line that [`printable`] gave.
+    pub fn print_printable(&mut self, line: &str) {
         let text = if self.canvas.is_empty() { &mut self.above } else { &mut self.below };
-        text.push_str(&printable(line));
+        text.push_str(line);
         text.push('\n');
     }
 

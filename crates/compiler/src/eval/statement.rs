@@ -90,7 +90,7 @@ impl Machine<'_> {
                 if self.stopped { Err(Failed) } else { Ok(()) }
             }
             Kind::Distinct(family) => {
-                self.model.draft().distinct.push(*family);
+                self.model.draft().distinct.push((*family, statement.span));
                 Ok(())
             }
             Kind::Print(value) => self.print(value),

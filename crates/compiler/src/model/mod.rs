@@ -27,15 +27,22 @@ pub struct Model {
     pub(crate) incomplete: Vec<bool>,
     /// Set if any statement failed.
     pub(crate) is_broken: bool,
-    distinct: Option<Arc<[bool]>>,
+    distinct: Option<Distinct>,
     colored_entries: OnceLock<FxHashSet<Entry>>,
+}
+
+/// What the spec's `distinct` statements ask for.
+pub struct Distinct {
+    /// For each option, whether they name its label.
+    pub options: Arc<[bool]>,
+    pub span: Span,
 }
 
 /// A model while its items and options are being added.
 pub(crate) struct Draft {
     pub model: Model,
     pub builder: Builder,
-    pub distinct: Vec<FamilyId>,
+    pub distinct: Vec<(FamilyId, Span)>,
     /// For each item, the first colour that it was given, and where.
     pub first_colors: Vec<(Color, Span)>,
     /// For each entry in the spec, whether it has been evaluated, and whether it ever had an item.
@@ -68,12 +75,14 @@ impl Draft {
 
     pub fn finish(self) -> Model {
         let mut model = Model { problem: Arc::new(self.builder.finish()), ..self.model };
-        if !self.distinct.is_empty() {
+        if let Some(&(_, span)) = self.distinct.first() {
             let matters = |option| {
-                model.rule_of(option).family.is_some_and(|family| self.distinct.contains(&family))
+                self.distinct
+                    .iter()
+                    .any(|&(family, _)| model.rule_of(option).family == Some(family))
             };
-            model.distinct =
-                Some((0..model.problem.option_count() as OptionId).map(matters).collect());
+            let options = (0..model.problem.option_count() as OptionId).map(matters).collect();
+            model.distinct = Some(Distinct { options, span });
         }
         model
     }
@@ -84,19 +93,13 @@ impl Model {
         &self.problem
     }
 
-    /// For each option, whether `distinct` names its label. `None` without a `distinct`.
-    pub fn distinct(&self) -> Option<&Arc<[bool]>> {
+    pub fn distinct(&self) -> Option<&Distinct> {
         self.distinct.as_ref()
     }
 
     /// The texts that the model's spans point into.
     pub fn sources(&self) -> &Sources {
         &self.program.sources
-    }
-
-    /// The name before an item's subscripts.
-    pub fn item_family(&self, item: ItemId) -> &str {
-        self.declaration(item).family.map_or("", |family| &self.program.families[family].name)
     }
 
     /// The name before the subscripts of an option's label.

@@ -106,6 +106,14 @@ impl Names for Model {
         Some(self.rule_of(option).span)
     }
 
+    fn item_family(&self, item: ItemId) -> Option<&str> {
+        Some(&self.program.families[self.declaration(item).family?].name)
+    }
+
+    fn separator(&self) -> &'static str {
+        ", "
+    }
+
     fn color_mark(&self) -> &'static str {
         " = "
     }

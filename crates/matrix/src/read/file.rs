@@ -54,6 +54,10 @@ impl Names for FileNames {
         ":"
     }
 
+    fn separator(&self) -> &'static str {
+        " "
+    }
+
     fn option(&self, option: OptionId) -> String {
         format!("option {} ({}:{})", option + 1, self.header.file, self.lines[option as usize])
     }

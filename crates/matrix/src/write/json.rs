@@ -1,16 +1,18 @@
 //! Problems and solutions as JSON.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use exacta_diagnostic::printable;
+use rustc_hash::FxHashMap;
 
 use super::{Named, WriteError};
-use crate::{Item, NO_COLOR, OptionId, UNBOUNDED};
+use crate::{Item, ItemId, NO_COLOR, Names, OptionId, Problem, UNBOUNDED};
 
 pub fn json(named: Named, out: &mut impl Write) -> Result<(), WriteError> {
-    let mut options = JsonOptions::new(named);
+    let items: Vec<String> =
+        (0..named.problem.items().len() as ItemId).map(|item| quoted(&named.item(item))).collect();
     out.write_all(b"{\n\"items\": [")?;
-    for (index, (item, name)) in named.problem.items().iter().zip(&options.items).enumerate() {
+    for (index, (item, name)) in named.problem.items().iter().zip(&items).enumerate() {
         write!(out, "{}\n  {{\"name\":{name},", if index > 0 { "," } else { "" })?;
         match *item {
             Item::Secondary => write!(out, "\"primary\":false}}"),
@@ -23,72 +25,75 @@ pub fn json(named: Named, out: &mut impl Write) -> Result<(), WriteError> {
         }?;
     }
     out.write_all(b"\n],\n\"options\": [")?;
+    let mut text = String::new();
     for (index, (option, _)) in named.problem.options().enumerate() {
         out.write_all(if index > 0 { b",\n  " } else { b"\n  " })?;
-        out.write_all(options.option(option))?;
+        text.clear();
+        write_option(named.problem, named.names, option, |item| &items[item as usize], &mut text);
+        out.write_all(text.as_bytes())?;
     }
     Ok(out.write_all(b"\n]\n}\n")?)
 }
 
-/// Writes solutions, one object on each line.
-pub fn json_solution<'a, W: Write>(
-    named: Named<'a>,
-) -> impl FnMut(&[OptionId], &mut W) -> io::Result<()> + 'a {
-    let mut options = JsonOptions::new(named);
-    // A listing meets the same options again and again.
-    let mut written = rustc_hash::FxHashMap::<OptionId, Box<[u8]>>::default();
-    move |solution, out| {
-        out.write_all(b"{\"options\":[")?;
+/// Writes the solutions of one problem, each as an object on a line of its own.
+#[derive(Default)]
+pub struct JsonSolutions {
+    /// A listing meets the same options again and again.
+    options: FxHashMap<OptionId, String>,
+}
+
+impl JsonSolutions {
+    pub fn write(
+        &mut self,
+        problem: &Problem,
+        names: &dyn Names,
+        solution: &[OptionId],
+        out: &mut Vec<u8>,
+    ) {
+        out.extend_from_slice(b"{\"options\":[");
         for (index, &option) in solution.iter().enumerate() {
-            out.write_all(&b","[..index.min(1)])?;
-            out.write_all(written.entry(option).or_insert_with(|| options.option(option).into()))?;
+            let text = self.options.entry(option).or_default();
+            if text.is_empty() {
+                write_option(problem, names, option, |item| quoted(&names.item(item)), text);
+            }
+            out.extend_from_slice(&b","[..index.min(1)]);
+            out.extend_from_slice(text.as_bytes());
         }
-        out.write_all(b"],\"cost\":0}\n")
+        out.extend_from_slice(b"],\"cost\":0}\n");
     }
 }
 
-struct JsonOptions<'a> {
-    named: Named<'a>,
-    /// Each item's name, quoted.
-    items: Vec<String>,
-    text: String,
-}
-
-impl<'a> JsonOptions<'a> {
-    fn new(named: Named<'a>) -> Self {
-        let items = (0..named.problem.items().len() as u32).map(|item| quoted(&named.item(item)));
-        Self { named, items: items.collect(), text: String::new() }
+fn write_option<S: AsRef<str>>(
+    problem: &Problem,
+    names: &dyn Names,
+    option: OptionId,
+    quoted_item: impl Fn(ItemId) -> S,
+    text: &mut String,
+) {
+    let entries = problem.option(option);
+    let label = names.label(option).map_or("null".into(), |label| quoted(&label));
+    text.extend([
+        "{\"index\":",
+        itoa::Buffer::new().format(option + 1),
+        ",\"label\":",
+        &label,
+        ",\"items\":",
+    ]);
+    for (index, entry) in entries.iter().enumerate() {
+        text.extend([if index > 0 { "," } else { "[" }, quoted_item(entry.item).as_ref()]);
     }
-
-    fn option(&mut self, option: OptionId) -> &[u8] {
-        let Self { named, items, text } = self;
-        let entries = named.problem.option(option);
-        let label = named.names.label(option).map_or("null".into(), |label| quoted(&label));
-        text.clear();
+    text.push(']');
+    let mut before = ",\"colors\":{";
+    for entry in entries.iter().filter(|entry| entry.color != NO_COLOR) {
         text.extend([
-            "{\"index\":",
-            itoa::Buffer::new().format(option + 1),
-            ",\"label\":",
-            &label,
-            ",\"items\":",
+            before,
+            quoted_item(entry.item).as_ref(),
+            ":",
+            &quoted(&names.color(entry.color)),
         ]);
-        for (index, entry) in entries.iter().enumerate() {
-            text.extend([if index > 0 { "," } else { "[" }, &items[entry.item as usize]]);
-        }
-        text.push(']');
-        let mut before = ",\"colors\":{";
-        for entry in entries.iter().filter(|entry| entry.color != NO_COLOR) {
-            text.extend([
-                before,
-                &items[entry.item as usize],
-                ":",
-                &quoted(&named.names.color(entry.color)),
-            ]);
-            before = ",";
-        }
-        *text += if before == "," { "}}" } else { "}" };
-        text.as_bytes()
+        before = ",";
     }
+    *text += if before == "," { "}}" } else { "}" };
 }
 
 /// JSON leaves some characters bare that steer a terminal, so those are escaped first.

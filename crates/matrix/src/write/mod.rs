@@ -9,7 +9,7 @@ use std::io;
 
 pub use dlx::dlx;
 use exacta_diagnostic::{Code, Diagnostic};
-pub use json::{json, json_solution};
+pub use json::{JsonSolutions, json};
 pub use matrix::matrix;
 use thiserror::Error;
 

@@ -1,0 +1,185 @@
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+
+const EXAMPLES: &str = "\
+Examples:
+  exacta solve specs/sudoku.exa
+  exacta count specs/queens.exa -D n=12
+  exacta solve specs/sudoku.exa --each puzzle=puzzles.txt
+  exacta solve specs/pentominoes.exa -n 6 --format svg > sheet.svg
+  exacta explain specs/mutilated.exa
+
+Exit status: 0 done, 1 `solve` found no solution, 2 bad input, 3 stopped by a limit, 130 interrupted.";
+
+/// Solves, counts, draws and explains exact-cover puzzles.
+#[derive(Parser)]
+#[command(name = "exacta", version, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten, next_help_heading = "Search")]
+    pub search: SearchArgs,
+    #[command(flatten, next_help_heading = "Messages")]
+    pub messages: MessageArgs,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Show one solution, or several
+    Solve {
+        #[command(flatten)]
+        input: InputArgs,
+        /// Show up to K solutions
+        #[arg(short = 'n', value_name = "K", conflicts_with_all = ["all", "each"])]
+        most: Option<NonZeroU64>,
+        /// Show every solution
+        #[arg(long, conflicts_with = "each")]
+        all: bool,
+        /// How to show a solution [default: text; line with --each]
+        #[arg(long)]
+        format: Option<Format>,
+    },
+    /// Print the exact number of solutions
+    Count {
+        #[command(flatten)]
+        input: InputArgs,
+        /// Reach every solution one by one
+        #[arg(long)]
+        enumerate: bool,
+    },
+    /// Report errors, warnings and the size of the matrix, without searching
+    Check {
+        #[command(flatten)]
+        input: InputArgs,
+    },
+    /// Say why there is no solution, which clues are spare, or where two solutions differ
+    Explain {
+        #[command(flatten)]
+        input: InputArgs,
+    },
+    /// Write the problem, with its clues applied, for another tool
+    Compile {
+        #[command(flatten)]
+        input: InputArgs,
+        /// The format to write
+        #[arg(long, value_name = "FORMAT", conflicts_with = "each")]
+        to: Target,
+    },
+}
+
+#[derive(Args)]
+pub struct InputArgs {
+    /// A spec (.exa) or a matrix (.dlx, .matrix, .csv); `-` is standard input
+    pub file: PathBuf,
+    /// The kind of input, where the extension does not tell
+    #[arg(long, value_name = "KIND")]
+    pub from: Option<Reader>,
+    /// Set a param; NAME=@FILE takes the value from a file
+    #[arg(short = 'D', value_name = "NAME=VALUE", value_parser = assignment)]
+    pub params: Vec<(String, String)>,
+    /// Run once for each line of FILE, with that line as the param
+    #[arg(long, value_name = "NAME=FILE", value_parser = assignment)]
+    pub each: Option<(String, String)>,
+}
+
+#[derive(Args)]
+pub struct SearchArgs {
+    /// Stop after this long, such as 30s, 5m or 2h
+    #[arg(long, global = true, value_name = "TIME", value_parser = duration)]
+    pub time_limit: Option<Duration>,
+    /// Stop before using more memory than this, such as 500M or 2G
+    #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
+    pub memory_limit: Option<u64>,
+    /// Use at most this many threads [default: every core]
+    #[arg(long, global = true, value_name = "N")]
+    pub threads: Option<NonZeroUsize>,
+    /// The method of search; all find the same solutions
+    #[arg(long, global = true, default_value = "auto")]
+    pub engine: Engine,
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct MessageArgs {
+    /// Report the size of the problem and of the search
+    #[arg(long, global = true)]
+    pub stats: bool,
+    /// Print only results and errors
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub color: ColorChoice,
+    /// How to write errors, warnings and reasons
+    #[arg(long, global = true, value_name = "FORMAT", default_value = "human")]
+    pub message_format: MessageFormat,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Reader {
+    Spec,
+    Dlx,
+    Matrix,
+    Cases,
+    Csv,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    Line,
+    Json,
+    Indexes,
+    Svg,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Target {
+    Dlx,
+    Matrix,
+    Json,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Engine {
+    Auto,
+    Links,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum MessageFormat {
+    Human,
+    Json,
+}
+
+impl Command {
+    pub fn input(&self) -> &InputArgs {
+        let (Self::Solve { input, .. }
+        | Self::Count { input, .. }
+        | Self::Check { input }
+        | Self::Explain { input }
+        | Self::Compile { input, .. }) = self;
+        input
+    }
+}
+
+fn assignment(text: &str) -> Result<(String, String), String> {
+    let (name, value) =
+        text.split_once('=').ok_or("expected a name, `=` and a value, with no spaces between")?;
+    Ok((name.trim().into(), value.into()))
+}
+
+/// A bare number is seconds.
+fn duration(text: &str) -> Result<Duration, humantime::DurationError> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.map_or_else(|| humantime::parse_duration(text), Ok)
+}
+
+fn size(text: &str) -> Result<u64, String> {
+    parse_size::Config::new()
+        .with_binary()
+        .parse_size(text)
+        .map_err(|_| "expected a size such as 500M or 2G".into())
+}

@@ -1,0 +1,157 @@
+//! Runs a command on its input: one puzzle, or a batch of them.
+
+mod batch;
+mod inspect;
+mod search;
+
+use std::io::{self, ErrorKind};
+use std::time::{Duration, Instant};
+
+use exacta::{Code, Diagnostic, Puzzle, Stats};
+
+use crate::args::{self, Cli, Command, Format, Reader};
+use crate::input::{Input, usage};
+use crate::limits::Limits;
+use crate::messages::{Messenger, wants_color};
+use crate::output::Output;
+use crate::status::{Failure, Status};
+
+struct Run<'a> {
+    cli: &'a Cli,
+    reader: Reader,
+    messenger: Messenger,
+    limits: Limits,
+    output: Output,
+    /// Of all searches so far.
+    totals: Stats,
+    /// The work after which output is next written, however little there is.
+    next_flush: u64,
+}
+
+pub fn run(cli: &Cli) -> Status {
+    let messenger = Messenger::new(cli.messages);
+    let outcome = Run::new(cli, messenger).and_then(|mut run| {
+        let outcome = run.all();
+        run.limits.set_attentive(true);
+        let written = run.output.finish();
+        outcome.and_then(|status| Ok(written.map(|()| status)?))
+    });
+    // Holding this keeps a limit from reporting a run that has ended.
+    std::mem::forget(io::stdout().lock());
+    let (report, status) = match outcome {
+        Ok(status) => return status,
+        Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => {
+            return Status::Done;
+        }
+        Err(Failure::Output(error)) => (
+            Diagnostic::new(Code::Unwritable, format!("cannot write the output: {error}")).into(),
+            Status::BadInput,
+        ),
+        Err(Failure::Input(report)) => (report, Status::BadInput),
+        Err(Failure::Stopped(stop, found)) => (stop.report(found), stop.status()),
+    };
+    messenger.report(&report);
+    status
+}
+
+impl<'a> Run<'a> {
+    fn new(cli: &'a Cli, messenger: Messenger) -> Result<Self, Failure> {
+        let limits = Limits::watch(&cli.search, messenger);
+        let input = cli.command.input();
+        let reader = input.reader()?;
+        let format = match (&cli.command, reader) {
+            (
+                Command::Solve { most: Some(_), .. }
+                | Command::Solve { all: true, .. }
+                | Command::Compile { .. },
+                Reader::Cases,
+            ) => {
+                return Err(usage(
+                    "a file of cases gets one answer for each case".into(),
+                    "save one case as a .matrix file to do more with it",
+                )
+                .into());
+            }
+            (
+                Command::Solve { format: Some(Format::Text) | None, .. },
+                Reader::Matrix | Reader::Csv,
+            ) => Format::Indexes,
+            (Command::Solve { format: Some(format), .. }, _) => *format,
+            _ if input.each.is_some() || reader == Reader::Cases => Format::Line,
+            _ => Format::Text,
+        };
+        let output = Output::new(format, wants_color(cli.messages.color, &io::stdout()));
+        Ok(Self { cli, reader, messenger, limits, output, totals: Stats::default(), next_flush: 0 })
+    }
+
+    fn all(&mut self) -> Result<Status, Failure> {
+        let start = Instant::now();
+        let mut input = self.cli.command.input().load()?;
+        let loading = start.elapsed();
+        if let Input::One(puzzle) | Input::Each(puzzle, _) = &mut input {
+            self.choose_engine(puzzle);
+            self.warn(puzzle);
+        }
+        let outcome = match &mut input {
+            Input::One(puzzle) => self.command(puzzle, None),
+            Input::Each(puzzle, lines) => self.each(puzzle, lines),
+            Input::Cases(cases) => self.cases(cases),
+        };
+        if self.cli.messages.stats {
+            self.output.flush()?;
+            self.stats(&input, loading, start.elapsed() - loading);
+        }
+        // Freeing a large model takes a noticeable part of the time that it took to build.
+        std::mem::forget(input);
+        outcome
+    }
+
+    fn choose_engine(&self, puzzle: &mut Puzzle) {
+        if self.cli.search.engine == args::Engine::Links {
+            puzzle.set_engine(exacta::Engine::Links);
+        }
+    }
+
+    fn warn(&self, puzzle: &Puzzle) {
+        puzzle.warnings().inspect(|warnings| self.messenger.report(warnings));
+    }
+
+    /// `place` names the puzzle's line or case, if it is one of a batch.
+    fn command(
+        &mut self,
+        puzzle: &mut Puzzle,
+        place: Option<&dyn Fn() -> String>,
+    ) -> Result<Status, Failure> {
+        match &self.cli.command {
+            Command::Solve { most, all, .. } => {
+                self.solve(puzzle, most.map_or(if *all { u64::MAX } else { 1 }, u64::from), place)
+            }
+            Command::Count { .. } => self.count(puzzle, place.is_some()),
+            Command::Explain { .. } if place.is_some() => self.classify(puzzle),
+            Command::Explain { .. } => self.explain(puzzle),
+            Command::Check { .. } => self.check(puzzle),
+            Command::Compile { to, .. } => self.compile(puzzle, *to),
+        }
+    }
+
+    fn stats(&self, input: &Input, loading: Duration, searching: Duration) {
+        let mut rows = Vec::new();
+        if let Input::One(puzzle) | Input::Each(puzzle, _) = input {
+            let problem = puzzle.problem();
+            rows.extend([
+                ("items", problem.items().len().into()),
+                ("options", problem.option_count().into()),
+                ("entries", problem.entry_count().into()),
+            ]);
+        }
+        let seconds = |time: Duration| (time.as_micros() as f64 / 1e6).into();
+        let Stats { solutions, nodes, work } = self.totals;
+        rows.extend([
+            ("solutions", solutions.into()),
+            ("nodes", nodes.into()),
+            ("work", work.into()),
+        ]);
+        rows.extend([("load_seconds", seconds(loading)), ("run_seconds", seconds(searching))]);
+        self.messenger.stats(&rows);
+    }
+}

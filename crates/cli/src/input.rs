@@ -1,0 +1,121 @@
+//! Reads what the command line names.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use exacta::limits::{MAX_DATA_BYTES, MAX_SPEC_BYTES};
+use exacta::read::{self, Cases};
+use exacta::{Code, Diagnostic, Params, Puzzle, Report, Source, read_text};
+use exacta_diagnostic::Lines;
+
+use crate::args::{InputArgs, Reader};
+use crate::folder::Folder;
+
+pub enum Input {
+    One(Puzzle),
+    /// A spec, and the values of its varying param.
+    Each(Puzzle, Lines<'static>),
+    Cases(Cases<'static>),
+}
+
+impl InputArgs {
+    pub fn reader(&self) -> Result<Reader, Report> {
+        let extension = self.file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        match (self.from, extension.as_str()) {
+            (Some(reader), _) => Ok(reader),
+            (_, "exa") => Ok(Reader::Spec),
+            (_, "matrix") => Ok(Reader::Matrix),
+            (_, "csv") => Ok(Reader::Csv),
+            _ if extension == "dlx" || extension.starts_with("dlx-") => Ok(Reader::Dlx),
+            _ => {
+                let (name, _) = open(&self.file)?;
+                Err(usage(
+                    format!("cannot tell what kind of input {name} is"),
+                    "add `--from spec`, `dlx`, `matrix`, `cases` or `csv`",
+                ))
+            }
+        }
+    }
+
+    pub fn load(&self) -> Result<Input, Report> {
+        let reader = self.reader()?;
+        if reader != Reader::Spec && (self.each.is_some() || !self.params.is_empty()) {
+            return Err(usage("only a spec has params".into(), "remove `-D` and `--each`"));
+        }
+        let named = self
+            .params
+            .iter()
+            .filter_map(|(_, value)| value.strip_prefix('@'))
+            .chain(self.each.iter().map(|(_, file)| &**file));
+        if named.map(Path::new).chain([&*self.file]).filter(|path| *path == Path::new("-")).count()
+            > 1
+        {
+            return Err(usage(
+                "standard input can be read only once".into(),
+                "write `-` in one place only",
+            ));
+        }
+        let (name, input) = open(&self.file)?;
+        let file = match reader {
+            Reader::Spec => return self.spec(&name, input),
+            Reader::Cases => return read::cases(&name, input).map(Input::Cases),
+            Reader::Dlx => read::dlx(&name, input),
+            Reader::Matrix => read::matrix(&name, input),
+            Reader::Csv => read::csv(&name, input),
+        };
+        Ok(Input::One(file?.into()))
+    }
+
+    fn spec(&self, name: &str, input: impl Read) -> Result<Input, Report> {
+        let text = read_text(name, input, MAX_SPEC_BYTES).map_err(|error| *error)?;
+        let values =
+            self.params.iter().map(|(name, value)| Ok((name.clone(), param_value(value)?)));
+        let params = Params {
+            values: values.collect::<Result<_, Report>>()?,
+            varying: self.each.as_ref().map(|(name, _)| name.clone()),
+        };
+        let named = self
+            .params
+            .iter()
+            .map(|(_, value)| PathBuf::from(value.strip_prefix('@').unwrap_or(value)));
+        let folder = Folder::new(self.file.parent().unwrap_or(Path::new("")), named);
+        let puzzle = Puzzle::from_spec(Source::new(name, &text), Arc::new(folder), &params)?;
+        let Some((_, file)) = &self.each else { return Ok(Input::One(puzzle)) };
+        let (name, input) = open(Path::new(file.strip_prefix('@').unwrap_or(file)))?;
+        Ok(Input::Each(puzzle, Lines::new(&name, input)))
+    }
+}
+
+/// `@file` is that file's text without its last line break, and `@@` starts a value with `@`.
+fn param_value(typed: &str) -> Result<String, Report> {
+    match typed.strip_prefix('@') {
+        None => Ok(typed.into()),
+        Some(rest) if rest.starts_with('@') => Ok(rest.into()),
+        Some(path) => {
+            let (name, input) = open(Path::new(path))?;
+            let text = read_text(&name, input, MAX_DATA_BYTES).map_err(|error| *error)?;
+            Ok(text.strip_suffix('\n').unwrap_or(&text).into())
+        }
+    }
+}
+
+/// A file, and what messages call it.
+fn open(path: &Path) -> Result<(String, Box<dyn Read>), Report> {
+    if path == Path::new("-") {
+        return Ok(("<stdin>".into(), Box::new(io::stdin())));
+    }
+    let name = path.display().to_string();
+    match std::fs::File::open(path) {
+        Ok(file) => Ok((name, Box::new(file))),
+        Err(error) => {
+            Err(Diagnostic::new(Code::Unreadable, format!("cannot read {name}: {error}"))
+                .help("check the path")
+                .into())
+        }
+    }
+}
+
+pub fn usage(message: String, help: &str) -> Report {
+    Diagnostic::new(Code::Usage, message).help(help).into()
+}

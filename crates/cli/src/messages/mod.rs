@@ -1,0 +1,85 @@
+//! Everything that is not a result: errors, warnings, reasons and figures.
+
+mod excerpt;
+mod human;
+mod json;
+
+use std::io::{self, IsTerminal, Write};
+
+use clap::ColorChoice;
+use exacta::{Report, Severity};
+use serde_json::Value;
+
+use crate::args::{MessageArgs, MessageFormat};
+
+#[derive(Clone, Copy)]
+pub struct Messenger(MessageArgs);
+
+impl Messenger {
+    pub fn new(args: MessageArgs) -> Self {
+        Self(args)
+    }
+
+    pub fn report(self, report: &Report) {
+        if !self.0.quiet || report.has_errors() {
+            write(&self.render(report, wants_color(self.0.color, &io::stderr())));
+        }
+    }
+
+    pub fn render(self, report: &Report, color: bool) -> String {
+        let render = |diagnostic| match self.0.message_format {
+            MessageFormat::Human => human::render(diagnostic, &report.sources, color),
+            MessageFormat::Json => json::render(diagnostic, &report.sources),
+        };
+        report.diagnostics.iter().map(|diagnostic| render(diagnostic) + "\n").collect()
+    }
+
+    /// A closing line for people.
+    pub fn summary(self, text: &str) {
+        if self.0.message_format == MessageFormat::Human {
+            write(&format!("{text}\n"));
+        }
+    }
+
+    pub fn stats(self, rows: &[(&str, Value)]) {
+        write(&match self.0.message_format {
+            MessageFormat::Human => rows
+                .iter()
+                .map(|(name, value)| format!("{:>12}  {value}\n", name.replace('_', " ")))
+                .collect(),
+            MessageFormat::Json => format!(
+                "{}\n",
+                serde_json::json!({ "stats": Value::from_iter(rows.iter().cloned()) })
+            ),
+        });
+    }
+}
+
+/// There is nowhere to report that a message could not be written.
+fn write(text: &str) {
+    let _ = io::stderr().write_all(text.as_bytes());
+}
+
+pub fn wants_color(choice: ColorChoice, stream: &impl IsTerminal) -> bool {
+    let is_set = |name, test: fn(&std::ffi::OsStr) -> bool| {
+        std::env::var_os(name).is_some_and(|value| test(&value))
+    };
+    match choice {
+        ColorChoice::Always => true,
+        ColorChoice::Never => false,
+        ColorChoice::Auto => {
+            stream.is_terminal()
+                && !is_set("NO_COLOR", |value| !value.is_empty())
+                && !is_set("TERM", |value| value == "dumb")
+        }
+    }
+}
+
+fn severity_name(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Reason => "no solution",
+        Severity::Note => "note",
+    }
+}

@@ -1,0 +1,200 @@
+//! The wording of counting arguments.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use exacta_diagnostic::{Code, Report, plural};
+use exacta_matrix::ItemId;
+use exacta_picture::Page;
+use exacta_reason::Weights;
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::finding::Finding;
+use super::reasons::LISTED;
+use crate::Puzzle;
+
+const GROUP_NAMES: usize = 6;
+const MOST_GROUPS: usize = 26;
+const MOST_CELLS_DRAWN: usize = 4096;
+const HELP: &str =
+    "no arrangement can change these totals; correct the items, their bounds or the options";
+
+/// The items of one family that have one weight.
+struct Group<'a> {
+    letter: char,
+    weight: i32,
+    family: Option<&'a str>,
+    items: Vec<ItemId>,
+}
+
+/// `` `cell` item ``.
+fn noun(family: Option<&str>) -> String {
+    family.map_or("item".into(), |family| format!("`{family}` item"))
+}
+
+pub fn weights(puzzle: &Puzzle, weights: &Weights, clues: &[usize]) -> Report {
+    let problem = &puzzle.problem;
+    let culprits = problem
+        .ruled_out_by(&Vec::from_iter(clues.iter().map(|&clue| puzzle.origin.clues()[clue])));
+    let totals = weights.totals(problem, &culprits).unwrap_or_default();
+    let (demand, supply) = (totals.demand, totals.supply);
+    let groups = groups(puzzle, weights);
+    let (needy, limited) = groups.split_at(groups.partition_point(|group| group.weight > 0));
+    let options = problem.options().filter(|(option, entries)| {
+        culprits[*option as usize].is_none() && weights.of(entries) != (0, 0)
+    });
+    let label =
+        |(option, _)| puzzle.origin.spec().and_then(|spec| spec.model().label_family(option));
+    let option = options
+        .clone()
+        .map(label)
+        .all_equal_value()
+        .ok()
+        .flatten()
+        .map_or("option".into(), |label| format!("`{label}`"));
+    let takes_one_each = options.clone().all(|(_, entries)| weights.of(entries) == (1, 1));
+
+    let families = |side: &[Group]| {
+        side.iter()
+            .filter_map(|group| group.family)
+            .unique()
+            .map(|family| format!("`{family}`"))
+            .join(" and ")
+    };
+    let is_apart = |unit: &Group, others: &[Group]| {
+        totals.excess == 0
+            && unit.weight.abs() == 1
+            && !others.is_empty()
+            && others.iter().all(|other| other.family != unit.family)
+    };
+    let letters =
+        |side: &[Group]| side.iter().take(MOST_GROUPS).map(|group| group.letter).join(", ");
+    let message = match (needy, limited) {
+        (_, [unit]) if is_apart(unit, needy) => {
+            format!(
+                "the {} items need {}, and there is room for only {supply}",
+                families(needy),
+                plural(demand, &noun(unit.family))
+            )
+        }
+        ([unit], _) if is_apart(unit, limited) => {
+            format!(
+                "the {} items fill {}, and there are {demand} to fill",
+                families(limited),
+                plural(supply, &noun(unit.family))
+            )
+        }
+        ([_], [_]) if takes_one_each => format!(
+            "every {option} takes one item of each of two groups, but A needs {demand} and B has {supply}"
+        ),
+        _ => format!(
+            "these items need {demand} points in all, and the options can give at most {}",
+            supply + totals.excess
+        ),
+    };
+
+    let mut finding = Finding::new(puzzle, Code::Counting, message);
+    for group in groups.iter().take(MOST_GROUPS) {
+        let worth = match group.weight {
+            _ if takes_one_each => String::new(),
+            weight @ 0.. => format!(", each cover of which gives {}", plural(weight, "point")),
+            weight => format!(", each cover of which costs {}", plural(-weight, "point")),
+        };
+        let names = puzzle.item_names(&group.items, GROUP_NAMES);
+        finding.note(format!(
+            "{}: {}{worth}: {names}",
+            group.letter,
+            plural(group.items.len(), &noun(group.family))
+        ));
+        finding.label_item(group.items[0], format!("group {}", group.letter));
+    }
+    if !takes_one_each {
+        let but = if totals.excess > 0 {
+            format!(", but for {} that give {} more in all", totals.exceptions, totals.excess)
+        } else {
+            String::new()
+        };
+        finding.note(format!("no {option} gives more than it costs{but}"));
+        finding.note(format!(
+            "{} must get {demand}; {} can pay {supply}",
+            letters(needy),
+            if limited.is_empty() { "nothing else".into() } else { letters(limited) }
+        ));
+    }
+    draw(
+        puzzle,
+        &mut finding,
+        &groups.iter().map(|group| (group.letter, &group.items[..])).collect_vec(),
+    );
+    rests_on(puzzle, finding, clues)
+}
+
+/// From the heaviest to the lightest.
+fn groups<'a>(puzzle: &'a Puzzle, weights: &Weights) -> Vec<Group<'a>> {
+    let mut members = BTreeMap::<_, Vec<ItemId>>::new();
+    for (item, &weight) in (0..).zip(&weights.0).filter(|(_, weight)| **weight != 0) {
+        members.entry((Reverse(weight), puzzle.names.item_family(item))).or_default().push(item);
+    }
+    let letters = ('A'..='Z').chain(std::iter::repeat('?'));
+    members
+        .into_iter()
+        .zip(letters)
+        .map(|(((Reverse(weight), family), items), letter)| Group { letter, weight, family, items })
+        .collect()
+}
+
+pub fn indivisible(puzzle: &Puzzle, items: &[ItemId], divisor: u64, clues: &[usize]) -> Report {
+    let total: u128 = items.iter().map(|&item| u128::from(puzzle.problem.item(item).min())).sum();
+    let noun = noun(puzzle.names.item_family(items[0]));
+    let message = format!(
+        "options cover {noun}s {divisor} at a time, and {total} is not a multiple of {divisor}"
+    );
+    let mut finding = Finding::new(puzzle, Code::Counting, message);
+    finding.note(format!("the items: {}", puzzle.item_names(items, GROUP_NAMES)));
+    finding.label_item(items[0], format!("{total} to cover"));
+    rests_on(puzzle, finding, clues)
+}
+
+fn rests_on(puzzle: &Puzzle, mut finding: Finding, clues: &[usize]) -> Report {
+    if !clues.is_empty() {
+        finding.note(format!(
+            "that is among the options left by the clues {}",
+            puzzle.clue_names(clues, LISTED)
+        ));
+        finding.label_clues(clues);
+    }
+    finding.help(HELP)
+}
+
+/// Draws each family of cells in which the marks tell some cells from others.
+pub fn draw(puzzle: &Puzzle, finding: &mut Finding, marks: &[(char, &[ItemId])]) {
+    const MOST_PICTURES: usize = 2;
+    let Some(model) = puzzle.origin.spec().map(|spec| spec.model()) else { return };
+    let marks: FxHashMap<ItemId, char> = marks
+        .iter()
+        .flat_map(|&(mark, items)| items.iter().map(move |&item| (item, mark)))
+        .collect();
+    let family_of = |item: &ItemId| puzzle.names.item_family(*item);
+    let picture = |family| {
+        let items = (0..puzzle.problem.items().len() as ItemId)
+            .filter(|item| family_of(item) == Some(family))
+            .collect_vec();
+        let mark = |item: &ItemId| marks.get(item).copied().unwrap_or('.');
+        if items.len() > MOST_CELLS_DRAWN || items.iter().map(mark).all_equal() {
+            return None;
+        }
+        let mut page = Page::default();
+        for item in &items {
+            let (grid, cell) = model.item_cell(*item)?;
+            let glyph = page.canvas.glyph(mark(item).encode_utf8(&mut [0; 4]));
+            page.canvas.paint(grid, cell, glyph, 0).ok()?;
+        }
+        (page.canvas.area() <= 4 * MOST_CELLS_DRAWN).then_some((family, page))
+    };
+    for (family, page) in
+        marks.keys().sorted().filter_map(family_of).unique().filter_map(picture).take(MOST_PICTURES)
+    {
+        finding.picture(&format!("among the `{family}` items:"), &page);
+    }
+}

@@ -1,0 +1,127 @@
+//! What a setter wants to know of a puzzle that has a solution.
+
+use exacta_diagnostic::{Code, Report, plural};
+use exacta_matrix::{Clue, OptionId};
+use exacta_picture::Page;
+use exacta_solver::{Goal, Step};
+
+use super::finding::{Finding, listed};
+use super::reasons::LISTED;
+use crate::Puzzle;
+
+type Shown = (Vec<OptionId>, Page);
+
+pub fn unique(puzzle: &mut Puzzle, (_, page): &Shown) -> Result<Report, Report> {
+    let clues = puzzle.origin.clues().to_vec();
+    let mut spare = Vec::new();
+    for position in 0..clues.len() {
+        // Any new solution breaks the clue that is left out.
+        let mut others = clues.clone();
+        others[position] = match clues[position] {
+            Clue::Require(option) => Clue::Forbid(option),
+            Clue::Forbid(option) => Clue::Require(option),
+            Clue::RequireColor(item, color) => Clue::ForbidColor(item, color),
+            Clue::ForbidColor(item, color) => Clue::RequireColor(item, color),
+        };
+        let has_distinct = puzzle.origin.query(&[], Goal::List).distinct.is_some();
+        if has_distinct {
+            others.remove(position);
+        }
+        if puzzle.nth_solution(&others, usize::from(has_distinct))?.is_none() {
+            spare.push(position);
+        }
+    }
+    let mut finding = Finding::new(puzzle, Code::Unique, "the solution is unique");
+    finding.picture("it is:", page);
+    finding.label_clues(&spare);
+    if spare.is_empty() {
+        return Ok(finding.help(if clues.is_empty() {
+            "it needs no clues"
+        } else {
+            "no clue is spare: without any one there are more solutions"
+        }));
+    }
+    finding.note(format!(
+        "spare, {} of {}: {}",
+        spare.len(),
+        plural(clues.len(), "clue"),
+        puzzle.clue_names(&spare, usize::MAX)
+    ));
+    Ok(finding.help("any one of these can go; after removing one, ask again"))
+}
+
+pub fn several(
+    puzzle: &mut Puzzle,
+    [(first, first_page), (second, second_page)]: [&Shown; 2],
+) -> Result<Report, Report> {
+    let distinct = puzzle.origin.query(&[], Goal::List).distinct.cloned();
+    let matters =
+        |option: &OptionId| distinct.as_ref().is_none_or(|distinct| distinct[*option as usize]);
+    let compared = |a: &[OptionId], b: &[OptionId], in_both| {
+        Vec::from_iter(
+            a.iter()
+                .copied()
+                .filter(|option| matters(option) && b.binary_search(option).is_ok() == in_both),
+        )
+    };
+
+    let mut clues = puzzle.origin.clues().to_vec();
+    let mut candidates = compared(first, second, true);
+    candidates.retain(|&option| !clues.contains(&Clue::Require(option)));
+    let mut shared = Vec::new();
+    while let Some(option) = candidates.pop() {
+        clues.push(Clue::Forbid(option));
+        let without = puzzle.nth_solution(&clues, 0)?;
+        clues.pop();
+        match without {
+            Some(other) => candidates = compared(&candidates, &other, true),
+            None => {
+                clues.push(Clue::Require(option));
+                shared.push(option);
+            }
+        }
+    }
+    shared.reverse();
+
+    let names = |options: &[OptionId]| match options {
+        [] => "no option".into(),
+        _ => listed(options.iter().map(|&option| puzzle.option_name(option)), LISTED),
+    };
+    let mut finding = Finding::new(puzzle, Code::Several, "there is more than one solution");
+    if let Some(canvas) = first_page.canvas.difference(&second_page.canvas) {
+        let mut page = Page::default();
+        page.canvas = canvas;
+        finding.picture("one is:", first_page);
+        finding.picture("another differs from it here:", &page);
+    }
+    finding.note(format!("only the first has {}", names(&compared(first, second, false))));
+    finding.note(format!("only the second has {}", names(&compared(second, first, false))));
+    let besides = if puzzle.clue_count() > 0 { ", besides the clues," } else { "" };
+    finding.note(format!("all solutions{besides} share {}", names(&shared)));
+    Ok(finding.help("a clue where they differ rules one of them out"))
+}
+
+impl Puzzle {
+    /// The solution under other clues that comes after `skipped` others.
+    fn nth_solution(
+        &mut self,
+        clues: &[Clue],
+        skipped: usize,
+    ) -> Result<Option<Vec<OptionId>>, Report> {
+        self.searching.search.start(self.origin.query(clues, Goal::List));
+        loop {
+            match self.run_slice()? {
+                Step::Solution if self.stats().solutions > skipped as u64 => {
+                    return Ok(Some(self.solution().to_vec()));
+                }
+                Step::Done => return Ok(None),
+                _ => {}
+            }
+        }
+    }
+
+    fn option_name(&self, option: OptionId) -> String {
+        let entries = self.problem.option(option).iter().map(|&entry| self.names.entry(entry));
+        self.names.label(option).unwrap_or_else(|| format!("{{{}}}", listed(entries, LISTED)))
+    }
+}

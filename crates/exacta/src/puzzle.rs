@@ -1,0 +1,141 @@
+use std::sync::Arc;
+
+use exacta_compiler::{Files, Instance, NoFiles, Params};
+use exacta_diagnostic::{Report, Source, Sources};
+use exacta_matrix::read::MatrixFile;
+use exacta_matrix::write::Named;
+use exacta_matrix::{Clue, Names, Problem};
+use exacta_solver::{Engine, Settings};
+
+use crate::listing::Listing;
+use crate::searching::Searching;
+
+/// A problem with its names and clues, and the search that is under way on it.
+pub struct Puzzle {
+    pub(crate) problem: Arc<Problem>,
+    pub(crate) names: Arc<dyn Names + Send + Sync>,
+    pub(crate) origin: Origin,
+    pub(crate) settings: Settings,
+    pub(crate) searching: Searching,
+    pub(crate) listing: Listing,
+}
+
+pub(crate) enum Origin {
+    Spec(Box<Instance>),
+    /// With its warnings.
+    Matrix(Report),
+}
+
+impl Origin {
+    pub fn spec(&self) -> Option<&Instance> {
+        if let Self::Spec(instance) = self { Some(instance) } else { None }
+    }
+
+    pub fn clues(&self) -> &[Clue] {
+        self.spec().map_or(&[], Instance::clues)
+    }
+
+    /// The texts that the spans of the puzzle's names point into.
+    pub fn sources(&self) -> Sources {
+        self.spec().map(|instance| instance.model().sources().clone()).unwrap_or_default()
+    }
+}
+
+impl From<MatrixFile> for Puzzle {
+    fn from(file: MatrixFile) -> Self {
+        Self::new(Arc::new(file.problem), Arc::new(file.names), Origin::Matrix(file.warnings))
+    }
+}
+
+impl Puzzle {
+    /// Compiles a spec that reads no files, with its params at their defaults.
+    pub fn from_text(text: &str) -> Result<Self, Report> {
+        let text =
+            exacta_compiler::read_text("spec", text.as_bytes(), crate::limits::MAX_SPEC_BYTES)
+                .map_err(|error| *error)?;
+        Self::from_spec(Source::new("spec", &text), Arc::new(NoFiles), &Params::default())
+    }
+
+    /// Compiles a text that [`read_text`](crate::read_text) gave. With a varying param, call
+    /// [`vary`](Self::vary) before each search.
+    pub fn from_spec(
+        source: Source,
+        files: Arc<dyn Files>,
+        params: &Params,
+    ) -> Result<Self, Report> {
+        let instance = Instance::compile(source, files, params)?;
+        let model = instance.model().clone();
+        Ok(Self::new(model.problem().clone(), model, Origin::Spec(Box::new(instance))))
+    }
+
+    fn new(problem: Arc<Problem>, names: Arc<dyn Names + Send + Sync>, origin: Origin) -> Self {
+        let settings = Settings::default();
+        Self {
+            searching: Searching::new(&problem, settings),
+            problem,
+            names,
+            origin,
+            settings,
+            listing: Listing::default(),
+        }
+    }
+
+    /// Gives the varying param its next value. What that does not affect is kept, in the solver too.
+    pub fn vary(&mut self, value: &str) -> Result<(), Report> {
+        let Origin::Spec(instance) = &mut self.origin else { return Ok(()) };
+        let varied = instance.vary(value);
+        let model = instance.model();
+        if !Arc::ptr_eq(model.problem(), &self.problem) {
+            (self.problem, self.names, self.listing) =
+                (model.problem().clone(), model.clone(), Listing::default());
+            self.searching = Searching::new(&self.problem, self.settings);
+        }
+        varied
+    }
+
+    pub fn set_engine(&mut self, engine: Engine) {
+        self.settings.engine = engine;
+        self.searching = Searching::new(&self.problem, self.settings);
+    }
+
+    /// Without its clues.
+    pub fn problem(&self) -> &Arc<Problem> {
+        &self.problem
+    }
+
+    pub fn clue_count(&self) -> usize {
+        self.origin.clues().len()
+    }
+
+    pub fn warnings(&self) -> Option<Report> {
+        match &self.origin {
+            Origin::Spec(instance) => instance.warnings(),
+            Origin::Matrix(warnings) => {
+                (!warnings.diagnostics.is_empty()).then(|| warnings.clone())
+            }
+        }
+    }
+
+    /// Gives `write` the problem with its clues built in, unless a matrix cannot say all of it.
+    pub fn export<T>(&self, write: impl FnOnce(Named) -> T) -> Result<T, Report> {
+        let spec = self.origin.spec();
+        let check = spec.and_then(|spec| spec.checks().next()).map(|span| ("`check`", span));
+        if let Some((what, span)) =
+            check.or_else(|| Some(("`distinct`", spec?.model().distinct()?.span)))
+        {
+            let error = crate::Diagnostic::new(
+                crate::Code::Unsupported,
+                format!("a matrix cannot hold {what}"),
+            )
+            .label(span, "the solutions would differ without this")
+            .help("remove it to write the bare exact-cover problem");
+            return Err(Report { sources: self.origin.sources(), diagnostics: vec![error] });
+        }
+        let problem = self.problem.with_clues(self.origin.clues());
+        Ok(write(Named {
+            problem: &problem,
+            names: &*self.names,
+            named_items: self.problem.items().len(),
+        }))
+    }
+}
