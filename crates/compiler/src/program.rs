@@ -182,6 +182,15 @@ pub enum ExprKind {
     Negate(Box<Expr>),
     Arithmetic(Box<Expr>, Vec<(Operator, Expr)>),
     Comparison(Box<Expr>, Vec<(Operator, Expr)>),
+    /// `x in "…"`, with a bit for each ASCII character of the text. Other values take the general way.
+    InCharacters {
+        slot: Slot,
+        characters: u128,
+        negated: bool,
+        general: Box<Expr>,
+    },
+    /// `x in a..b`, or `not in` if set.
+    InRange(Box<[Expr; 3]>, bool),
     /// `or` if the first operand with this truth settles it, else `and`.
     Logic(bool, Vec<Expr>),
     If(Box<[Expr; 3]>),

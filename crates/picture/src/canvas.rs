@@ -46,6 +46,7 @@ impl Paint {
 /// The cells in a box that grows to hold whatever is drawn.
 #[derive(Clone, Debug, Default)]
 pub struct Canvas {
+    is_begun: bool,
     pub(crate) grid: Grid,
     /// Corners of the box around what is drawn.
     pub(crate) low: Cell,
@@ -62,7 +63,7 @@ pub struct Canvas {
 
 impl Canvas {
     pub fn is_empty(&self) -> bool {
-        self.paints.is_empty()
+        !self.is_begun
     }
 
     #[inline]
@@ -127,7 +128,7 @@ impl Canvas {
         self.grid = grid.ok_or(CanvasError::MixedGrids)?;
         let held =
             cell.from(self.origin).iter().zip(self.size).all(|(&at, size)| (at as usize) < size);
-        if self.is_empty() || !held {
+        if !held {
             // Margins in proportion keep the copying linear.
             let margin = extent.map(|length| length as i32 / 2);
             let (origin, size) = (
@@ -146,7 +147,7 @@ impl Canvas {
             }
             (self.origin, self.size, self.paints) = (origin, size, wider.paints);
         }
-        (self.low, self.high) = (low, high);
+        (self.low, self.high, self.is_begun) = (low, high, true);
         Ok(())
     }
 
@@ -213,9 +214,15 @@ impl Canvas {
     pub(crate) fn reset_to(&mut self, other: &Self) {
         let (mut paints, mut texts) =
             (std::mem::take(&mut self.paints), std::mem::take(&mut self.texts));
-        paints.clone_from(&other.paints);
         texts.clone_from(&other.texts);
-        *self = Self { paints, texts, ..*other };
+        if other.is_empty() {
+            // The next picture is likely to need the same box.
+            paints.fill(Paint::default());
+            *self = Self { paints, texts, origin: self.origin, size: self.size, ..*other };
+        } else {
+            paints.clone_from(&other.paints);
+            *self = Self { paints, texts, ..*other };
+        }
     }
 }
 

@@ -12,6 +12,14 @@ impl Page {
         let single = |glyph: Glyph| glyph == Glyph::NONE || canvas.text(glyph).chars().count() == 1;
         let spaced = !canvas.is_ascii() && !canvas.cells().all(|(_, paint)| single(paint.glyph));
         for (_, paints) in canvas.rows() {
+            if canvas.is_ascii() && canvas.regions == 0 {
+                out.extend(
+                    paints
+                        .iter()
+                        .map(|paint| paint.glyph.ascii().filter(|&byte| byte != 0).unwrap_or(b'.')),
+                );
+                continue;
+            }
             for paint in paints {
                 match (paint.glyph.ascii(), paint.region as usize) {
                     (Some(0), 0) => out.push(b'.'),

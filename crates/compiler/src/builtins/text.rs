@@ -2,7 +2,7 @@ use exacta_diagnostic::Code;
 
 use super::{Builtin, Call, builtin};
 use crate::fault::{Fallible, Fault};
-use crate::value::{Collector, Value, within_size};
+use crate::value::{Value, within_size};
 
 pub const ALL: &[Builtin] = &[
     builtin("text(x)", "any value as text", |call| joined(call, call.arguments, "")),
@@ -14,12 +14,22 @@ pub const ALL: &[Builtin] = &[
     }),
     builtin("chars(text)", "a list of its characters", |call| {
         let text = call.text(0)?;
-        let mut characters = Collector::with_capacity(text.len());
-        text.chars().try_for_each(|character| characters.push(character.into()))?;
-        characters.list()
+        if text.is_ascii() {
+            Value::list(text.bytes().map(|byte| char::from(byte).into()))
+        } else {
+            Value::list(text.chars().map(Value::from))
+        }
     }),
     builtin("words(text)", "its parts between white space", |call| {
-        texts(call.text(0)?.split_whitespace())
+        let text = call.text(0)?;
+        // The line of a batch is usually one word.
+        let is_one_word = !text.is_empty()
+            && text.bytes().fold(true, |plain, byte| plain & byte.is_ascii_graphic());
+        if is_one_word {
+            Value::list([call.arguments[0].clone()])
+        } else {
+            texts(text.split_whitespace())
+        }
     }),
     builtin("lines(text)", "its lines, without blank ones and without their margins", |call| {
         texts(call.text(0)?.lines().map(str::trim).filter(|line| !line.is_empty()))

@@ -12,10 +12,12 @@ macro_rules! borrow {
     ($name:ident = $machine:ident, $expr:expr) => {
         let evaluated;
         let $name = match &$expr.kind {
-            Kind::Constant(value) => value,
-            Kind::Slot(slot) if !matches!($machine.memory.slots[*slot], Value::Unset) => {
-                &$machine.memory.slots[*slot]
+            $crate::program::ExprKind::Slot(slot)
+                if !matches!($machine.slots[*slot], Value::Unset) =>
+            {
+                &$machine.slots[*slot]
             }
+            $crate::program::ExprKind::Constant(value) => value,
             _ => {
                 evaluated = $machine.compound($expr)?;
                 &evaluated
@@ -23,13 +25,14 @@ macro_rules! borrow {
         };
     };
 }
+pub(super) use borrow;
 
 impl Machine<'_> {
     #[inline(always)]
     pub(super) fn eval(&mut self, expr: &Expr) -> Outcome<Value> {
         match &expr.kind {
-            Kind::Slot(slot) if !matches!(self.memory.slots[*slot], Value::Unset) => {
-                Ok(self.memory.slots[*slot].clone())
+            Kind::Slot(slot) if !matches!(self.slots[*slot], Value::Unset) => {
+                Ok(self.slots[*slot].clone())
             }
             _ => self.compound(expr),
         }
@@ -37,8 +40,10 @@ impl Machine<'_> {
 
     #[inline(always)]
     pub(super) fn truth(&mut self, expr: &Expr) -> Outcome<bool> {
-        if let Kind::Comparison(first, rest) = &expr.kind {
-            return self.comparison(first, rest);
+        if let Kind::InCharacters { slot, characters, negated, .. } = expr.kind
+            && let Value::Char(code @ ..128) = self.slots[slot]
+        {
+            return Ok((characters >> code & 1 == 1) != negated);
         }
         let truth = self.eval(expr)?.boolean();
         self.at(truth, expr.span)
@@ -46,7 +51,7 @@ impl Machine<'_> {
 
     /// Each case is a function of its own, which keeps this frame small.
     #[inline(never)]
-    fn compound(&mut self, expr: &Expr) -> Outcome<Value> {
+    pub(super) fn compound(&mut self, expr: &Expr) -> Outcome<Value> {
         self.budget.steps += 2;
         match &expr.kind {
             Kind::Slot(_) | Kind::Broken => Err(Failed),
@@ -54,6 +59,10 @@ impl Machine<'_> {
             Kind::Once(cache, inner) => self.once(*cache, inner),
             Kind::Arithmetic(first, rest) => self.arithmetic(first, rest),
             Kind::Comparison(first, rest) => self.comparison(first, rest).map(Value::from),
+            Kind::InCharacters { general, .. } => self.compound(general),
+            Kind::InRange(parts, negated) => {
+                self.in_range(parts).map(|inside| (inside != *negated).into())
+            }
             Kind::Tuple(parts) => self.tuple(parts, expr.span),
             Kind::Index(parts) => self.index(parts, expr.span),
             Kind::Call(function, arguments) => {
@@ -95,6 +104,7 @@ impl Machine<'_> {
             Kind::ListFor(member, clauses) => {
                 let mut list = Collector::default();
                 self.each::<false>(clauses, &mut |machine: &mut Self| {
+                    list.expect(|| machine.memory.rounds.last().map_or(0, |round| round.length));
                     let pushed = list.push(machine.eval(member)?);
                     machine.at(pushed, span)
                 })?;
@@ -144,18 +154,6 @@ impl Machine<'_> {
     fn comparison(&mut self, first: &Expr, rest: &[(Operator, Expr)]) -> Outcome<bool> {
         let (mut left, mut left_span) = (self.eval(first)?, first.span);
         for (index, (operator, operand)) in rest.iter().enumerate() {
-            if let Kind::Arithmetic(low, high) = &operand.kind
-                && let (
-                    Operator::In | Operator::NotIn,
-                    [(Operator::Range, high)],
-                    Value::Int(number),
-                    1,
-                ) = (operator, &high[..], &left, rest.len())
-            {
-                let (first, length) = self.range(low, high)?;
-                return Ok((*number >= first && number.abs_diff(first) < length)
-                    == (*operator == Operator::In));
-            }
             borrow!(right = self, operand);
             let (holds, steps) = (left.test(*operator, right), left.size() + right.search_cost());
             if index + 1 < rest.len() {
@@ -168,6 +166,15 @@ impl Machine<'_> {
             left_span = operand.span;
         }
         Ok(true)
+    }
+
+    #[inline(never)]
+    fn in_range(&mut self, [value, first, last]: &[Expr; 3]) -> Outcome<bool> {
+        let (tested, (first, length)) = (self.eval(value)?, self.range(first, last)?);
+        self.at(tested.compare(&Value::Int(first)), value.span.to(last.span))?;
+        Ok(
+            matches!(tested, Value::Int(number) if number >= first && number.abs_diff(first) < length),
+        )
     }
 
     /// The first number of a range, and its length.
@@ -195,7 +202,7 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
-    fn tuple(&mut self, parts: &[Expr], span: Span) -> Outcome<Value> {
+    pub(super) fn tuple(&mut self, parts: &[Expr], span: Span) -> Outcome<Value> {
         let tuple = match parts {
             [a, b] => Value::tuple(&[self.eval(a)?, self.eval(b)?]),
             _ => self.with_values(parts, |machine, base| {
@@ -277,8 +284,7 @@ impl Machine<'_> {
                         .help("a function that calls itself needs an `if` that ends it"),
                 ));
             }
-            let memory = &mut *machine.memory;
-            memory.stack.extend_from_slice(&memory.slots[saved.clone()]);
+            machine.memory.stack.extend_from_slice(&machine.slots[saved.clone()]);
             let bound = function.parameters.iter().enumerate().try_for_each(|(index, pattern)| {
                 let argument = std::mem::take(&mut machine.memory.stack[base + index]);
                 machine.bind(pattern, &argument)
@@ -294,10 +300,10 @@ impl Machine<'_> {
                 stacker::maybe_grow(STACK_NEEDED, STACK_ADDED, || machine.eval(&function.body))
             });
             machine.calls -= 1;
-            let memory = &mut *machine.memory;
-            memory.rounds.pop();
-            memory.slots[saved.clone()]
-                .swap_with_slice(&mut memory.stack[base + arguments.len()..][..saved.len()]);
+            machine.memory.rounds.pop();
+            machine.slots[saved.clone()].swap_with_slice(
+                &mut machine.memory.stack[base + arguments.len()..][..saved.len()],
+            );
             result
         })
     }

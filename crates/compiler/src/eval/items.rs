@@ -4,16 +4,16 @@ use exacta_diagnostic::{Code, Diagnostic, Span, closest, plural};
 use exacta_matrix::{BuildError, Entry, Item, ItemId, MAX_ITEMS, Names, UNBOUNDED};
 use itertools::Itertools;
 
+use super::expression::borrow;
 use super::{Failed, Machine, Outcome};
-use crate::fault::{Fallible, Fault};
+use crate::fault::Fault;
 use crate::model::{Members, spread, spread_all};
 use crate::program::{Declaration, Expr, ExprKind, Reference};
-use crate::value::{Collector, Kind, Value};
+use crate::value::{Body, Collector, Kind, Value};
 
-/// The subscripts of an item or a label as they are stored.
-#[inline]
-pub fn stored(subscripts: &[Value]) -> Fallible<Value> {
-    if let [only] = subscripts { Ok(only.clone()) } else { Value::tuple(subscripts) }
+#[inline(always)]
+fn is_collection(value: &Value) -> bool {
+    matches!(value.body(), Some(Body::List(_) | Body::Set(_) | Body::Map(_)))
 }
 
 impl Machine<'_> {
@@ -21,27 +21,22 @@ impl Machine<'_> {
         let Declaration { rule, items, .. } = declaration;
         let item = self.bounded(declaration)?;
         let add = |machine: &mut Self| {
-            let subscripts = stored(&machine.memory.key);
+            let subscripts = if let [only] = &machine.memory.key[..] {
+                Ok(only.clone())
+            } else {
+                Value::tuple(&machine.memory.key)
+            };
             let subscripts = machine.at(subscripts, items.span)?;
             let draft = machine.model.draft();
             if let Err(error) = draft.builder.add_item(item) {
                 return Err(machine.refuse(error.to_string()));
             }
-            draft
-                .model
-                .items
-                .add(*rule, Some(items.family), &machine.memory.key, subscripts)
-                .map_err(|first| {
-                    let message =
-                        format!("the item `{}` is declared twice", machine.model.item(first));
-                    let error = Diagnostic::new(Code::DuplicateItem, message)
-                        .help("declare each item once; `set(…)` drops repeated members");
-                    machine.record(two_places(
-                        error,
-                        items.span,
-                        machine.model.declaration(first).span,
-                    ))
-                })
+            draft.model.items.add(*rule, Some(items.family), subscripts).map_err(|first| {
+                let message = format!("the item `{}` is declared twice", machine.model.item(first));
+                let error = Diagnostic::new(Code::DuplicateItem, message)
+                    .help("declare each item once; `set(…)` drops repeated members");
+                machine.record(two_places(error, items.span, machine.model.declaration(first).span))
+            })
         };
         self.expand(items, add).map(drop)
     }
@@ -83,12 +78,7 @@ impl Machine<'_> {
         mut visit: impl FnMut(&mut Self) -> Outcome<()>,
     ) -> Outcome<bool> {
         self.spread_key(&items.subscripts)?;
-        if self
-            .memory
-            .key
-            .iter()
-            .all(|part| !matches!(part.kind(), Kind::List | Kind::Set | Kind::Map))
-        {
+        if !self.memory.key.iter().any(is_collection) {
             return visit(self).map(|()| false);
         }
         let base = self.memory.stack.len();
@@ -101,13 +91,16 @@ impl Machine<'_> {
     /// Makes the key from the subscripts.
     #[inline(always)]
     pub(super) fn spread_key(&mut self, subscripts: &[Expr]) -> Outcome<()> {
-        self.with_values(subscripts, |machine, base| {
-            let memory = &mut *machine.memory;
-            memory.key.clear();
-            memory.stack[base..].iter().for_each(|value| spread(value, &mut memory.key));
-            machine.budget.steps += 4 + memory.key.len() as u64;
-            Ok(())
-        })
+        // A subscript may itself look up an item, so the key is not in place meanwhile.
+        let mut key = std::mem::take(&mut self.memory.key);
+        key.clear();
+        for subscript in subscripts {
+            borrow!(value = self, subscript);
+            spread(value, &mut key);
+        }
+        self.budget.steps += 4 + key.len() as u64;
+        self.memory.key = key;
+        Ok(())
     }
 
     /// Visits every combination of the parts on the stack from `base` on, the last changing fastest.
@@ -142,11 +135,7 @@ impl Machine<'_> {
                 rest -= position * block;
                 spread(&members[position], &mut memory.key);
             }
-            if let Some(inner) = memory
-                .key
-                .iter()
-                .find(|part| matches!(part.kind(), Kind::List | Kind::Set | Kind::Map))
-            {
+            if let Some(inner) = memory.key.iter().find(|part| is_collection(part)) {
                 let fault = nested(inner);
                 return Err(self.fail(fault, span));
             }
@@ -271,7 +260,7 @@ fn advice(members: &Members, reference: &Reference, key: &[Value]) -> (Option<u3
         spread_all(std::slice::from_ref(&members.subscripts[id as usize]), &mut key);
         key
     };
-    let ids = || members.of_family(reference.family);
+    let ids = || members.of_family(reference.family).iter().copied();
     let Some(first) = ids().min() else {
         return (None, "it has no members so far; is a range empty?".into());
     };

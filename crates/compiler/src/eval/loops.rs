@@ -5,8 +5,8 @@ use exacta_diagnostic::{Code, Span, plural};
 use super::{Failed, Machine, Outcome, Round};
 use crate::builtins::lists::zipped_length;
 use crate::fault::{Fallible, Fault};
-use crate::program::{Clause, Pattern, Source};
-use crate::value::Value;
+use crate::program::{Clause, Expr, Pattern, Source};
+use crate::value::{Body, Value};
 
 impl Machine<'_> {
     /// Runs `body` for each round of the clauses. If `GO_ON`, a round that fails does not end the
@@ -18,21 +18,13 @@ impl Machine<'_> {
     ) -> Outcome<()> {
         let (clause, inner) = clauses.split_first().expect("a loop has a clause");
         let patterns = &clause.patterns[..];
-        let mut rest = |machine: &mut Self| {
-            for filter in &clause.filters {
-                if !machine.truth(filter)? {
-                    return Ok(());
-                }
-            }
-            if inner.is_empty() { body(machine) } else { machine.each::<GO_ON>(inner, body) }
-        };
         match &clause.source {
             Source::Range([first, last]) => {
                 let (first, length) = self.range(first, last)?;
                 let bind = |machine: &mut Self, at: u64| {
                     machine.bind(&patterns[0], &Value::Int(first.wrapping_add_unsigned(at)))
                 };
-                self.rounds::<GO_ON>(clause, length, bind, &mut rest)
+                self.rounds::<GO_ON>(clause, length, bind, inner, body)
             }
             Source::Members(source) => {
                 let value = self.eval(source)?;
@@ -40,7 +32,7 @@ impl Machine<'_> {
                 let members = &*members;
                 let bind =
                     |machine: &mut Self, at: u64| machine.bind(&patterns[0], &members[at as usize]);
-                self.rounds::<GO_ON>(clause, members.len() as u64, bind, &mut rest)
+                self.rounds::<GO_ON>(clause, members.len() as u64, bind, inner, body)
             }
             Source::Zip(sources) => {
                 let values =
@@ -55,20 +47,22 @@ impl Machine<'_> {
                     sources,
                     sources[0].span,
                 )?;
+                let lanes: Vec<(&Pattern, &[Value])> =
+                    patterns.iter().zip(lists.iter().map(|list| &**list)).collect();
                 let bind = |machine: &mut Self, at: u64| {
-                    patterns
-                        .iter()
-                        .zip(&lists)
-                        .try_for_each(|(pattern, list)| machine.bind(pattern, &list[at as usize]))
+                    for (pattern, list) in &lanes {
+                        machine.bind(pattern, &list[at as usize])?;
+                    }
+                    Ok(())
                 };
-                self.rounds::<GO_ON>(clause, length as u64, bind, &mut rest)
+                self.rounds::<GO_ON>(clause, length as u64, bind, inner, body)
             }
             Source::Chosen(family, span) => {
                 self.with_chosen(*family, *span, |machine, subscripts, chosen| {
                     let bind = |machine: &mut Self, at: u64| {
                         machine.bind(&patterns[0], &subscripts[chosen[at as usize] as usize])
                     };
-                    machine.rounds::<GO_ON>(clause, chosen.len() as u64, bind, &mut rest)
+                    machine.rounds::<GO_ON>(clause, chosen.len() as u64, bind, inner, body)
                 })
             }
         }
@@ -80,14 +74,24 @@ impl Machine<'_> {
         clause: &Clause,
         length: u64,
         bind: impl Fn(&mut Self, u64) -> Outcome<()>,
-        rest: &mut impl FnMut(&mut Self) -> Outcome<()>,
+        inner: &[Clause],
+        body: &mut impl FnMut(&mut Self) -> Outcome<()>,
     ) -> Outcome<()> {
         let level = self.memory.rounds.len();
         self.memory.rounds.push(Round { slots: clause.slots.clone(), done: 0, length, call: None });
         let mut outcome = Ok(());
         for at in 0..length {
             self.memory.rounds[level].done = at;
-            if self.charge(3).and_then(|()| bind(self, at)).and_then(|()| rest(self)).is_err() {
+            let round = match self.charge(3).and_then(|()| bind(self, at)) {
+                Ok(()) => self.passes(&clause.filters),
+                Err(failed) => Err(failed),
+            };
+            let failed = match round {
+                Ok(true) if inner.is_empty() => body(self).is_err(),
+                Ok(true) => self.each::<GO_ON>(inner, body).is_err(),
+                other => other.is_err(),
+            };
+            if failed {
                 outcome = Err(Failed);
                 if !GO_ON || self.stopped {
                     break;
@@ -100,10 +104,20 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
+    fn passes(&mut self, filters: &[Expr]) -> Outcome<bool> {
+        for filter in filters {
+            if !self.truth(filter)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    #[inline(always)]
     pub(super) fn bind(&mut self, pattern: &Pattern, value: &Value) -> Outcome<()> {
         match pattern {
             Pattern::Slot(slot) => {
-                self.memory.slots[*slot] = value.clone();
+                self.slots[*slot] = value.clone();
                 Ok(())
             }
             Pattern::Tuple(patterns, span) => self.bind_parts(patterns, value, *span),
@@ -111,12 +125,21 @@ impl Machine<'_> {
     }
 
     fn bind_parts(&mut self, patterns: &[Pattern], value: &Value, span: Span) -> Outcome<()> {
-        match value.as_tuple() {
-            Some(parts) if parts.len() == patterns.len() => patterns
-                .iter()
-                .zip(&*parts)
-                .try_for_each(|(pattern, part)| self.bind(pattern, part)),
-            _ => Err(self.mismatch(patterns, value, span)),
+        let mut bind_all = |parts: &[Value]| {
+            if parts.len() != patterns.len() {
+                return Err(self.mismatch(patterns, value, span));
+            }
+            for (pattern, part) in patterns.iter().zip(parts) {
+                self.bind(pattern, part)?;
+            }
+            Ok(())
+        };
+        match (value, value.body()) {
+            (_, Some(Body::Tuple(parts))) => bind_all(parts),
+            (Value::Pair(pair), _) => bind_all(&pair.get().map(Value::Int)),
+            (Value::Triple(triple), _) => bind_all(&triple.get().map(Value::Int)),
+            // A pattern has at least one part.
+            _ => bind_all(&[]),
         }
     }
 
@@ -143,7 +166,7 @@ impl Machine<'_> {
 
     pub(super) fn unbind(&mut self, pattern: &Pattern) {
         match pattern {
-            Pattern::Slot(slot) => self.memory.slots[*slot] = Value::Unset,
+            Pattern::Slot(slot) => self.slots[*slot] = Value::Unset,
             Pattern::Tuple(patterns, _) => patterns.iter().for_each(|pattern| self.unbind(pattern)),
         }
     }

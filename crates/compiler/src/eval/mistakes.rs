@@ -82,7 +82,7 @@ impl Machine<'_> {
     /// `with r = 9, c = 1`.
     pub(super) fn loop_values(&self) -> Option<String> {
         let slots = self.memory.rounds.iter().flat_map(|round| round.slots.clone()).unique();
-        let named = slots.map(|slot| (&self.program.slot_names[slot], &self.memory.slots[slot]));
+        let named = slots.map(|slot| (&self.program.slot_names[slot], &self.slots[slot]));
         let shown = named.filter(|(name, value)| *name != "_" && !matches!(value, Value::Unset));
         let values =
             shown.map(|(name, value)| format!("{name} = {}", value.brief(&*self.model))).join(", ");

@@ -119,6 +119,8 @@ pub struct Machine<'a> {
     program: &'a Program,
     model: Stage<'a>,
     memory: &'a mut Memory,
+    /// Those of `memory`, one step nearer while the machine runs.
+    slots: Vec<Value>,
     phase: Phase,
     /// Ascending; empty but in `check` and `show`.
     solution: &'a [OptionId],
@@ -143,6 +145,7 @@ impl<'a> Machine<'a> {
         Self {
             program,
             model,
+            slots: std::mem::take(&mut memory.slots),
             memory,
             phase,
             solution,
@@ -151,5 +154,11 @@ impl<'a> Machine<'a> {
             stopped: false,
             watched: None,
         }
+    }
+}
+
+impl Drop for Machine<'_> {
+    fn drop(&mut self) {
+        self.memory.slots = std::mem::take(&mut self.slots);
     }
 }

@@ -3,10 +3,10 @@
 use exacta_diagnostic::{Code, Diagnostic, Span};
 use exacta_matrix::{BuildError, Color, Entry, ItemId, NO_COLOR, Names, OptionId};
 
-use super::items::{stored, two_places};
+use super::items::two_places;
 use super::{Failed, Machine, Memory, Outcome, Stage};
 use crate::fault::Fault;
-use crate::model::{Draft, spread};
+use crate::model::Draft;
 use crate::program::{Expr, ExprKind, OptionRule, Phase, Reference};
 use crate::value::{Body, Value};
 
@@ -34,7 +34,7 @@ impl Machine<'_> {
         };
         let family = rule.label.as_ref().map(|label| label.family);
         if let (Err(first), Some(label)) =
-            (draft.model.options.add(rule.rule, family, &self.memory.key, subscripts), &rule.label)
+            (draft.model.options.add(rule.rule, family, subscripts), &rule.label)
         {
             return Err(self.duplicate_label(first, label));
         }
@@ -45,15 +45,12 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// Gives a label's subscripts as they are stored, and leaves its key.
     #[inline(always)]
     fn label_subscripts(&mut self, label: &Reference) -> Outcome<Value> {
-        let subscripts = self.with_values(&label.subscripts, |machine, base| {
-            Ok(stored(&machine.memory.stack[base..]))
-        })?;
-        let subscripts = self.at(subscripts, label.span)?;
-        self.memory.key.clear();
-        spread(&subscripts, &mut self.memory.key);
+        let subscripts = match &label.subscripts[..] {
+            [only] => self.eval(only)?,
+            several => self.tuple(several, label.span)?,
+        };
         self.budget.steps += 10 + subscripts.size() as u64;
         Ok(subscripts)
     }
@@ -210,6 +207,6 @@ impl Machine<'_> {
             Machine::new(self.program, Stage::Building(&mut draft), &mut memory, Phase::Build, &[]);
         machine.watched = Some((option, None));
         machine.run(&self.program.units);
-        machine.watched?.1
+        machine.watched.take()?.1
     }
 }

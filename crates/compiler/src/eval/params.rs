@@ -48,7 +48,7 @@ impl Machine<'_> {
                     })
             }
         };
-        self.memory.slots[slot] = self.at(value, span)?;
+        self.slots[slot] = self.at(value, span)?;
         Ok(())
     }
 }

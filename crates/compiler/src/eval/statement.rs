@@ -50,7 +50,7 @@ impl Machine<'_> {
         self.memory.stack.clear();
         match &statement.kind {
             Kind::Let(pattern, _) => self.unbind(pattern),
-            Kind::Param { slot, .. } => self.memory.slots[*slot] = Default::default(),
+            Kind::Param { slot, .. } => self.slots[*slot] = Default::default(),
             _ => {}
         }
     }

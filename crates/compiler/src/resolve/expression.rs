@@ -61,9 +61,7 @@ impl Resolver<'_> {
                         operator == Operator::Or,
                         [first].into_iter().chain(rest.map(|(_, operand)| operand)).collect(),
                     ),
-                    _ if operator.is_comparison() => {
-                        Kind::Comparison(Box::new(first), rest.collect())
-                    }
+                    _ if operator.is_comparison() => comparison(first, rest.collect(), expr.span),
                     _ => Kind::Arithmetic(Box::new(first), rest.collect()),
                 }
             }
@@ -182,22 +180,57 @@ impl Resolver<'_> {
     }
 }
 
-/// Picks the sources that a loop can walk without making a list.
-fn streamed(Expr { kind, span }: Expr, pattern: Pattern) -> (Source, Vec<Pattern>) {
+/// The ends of a range that is written in place. Such a range need never become a list.
+fn range_ends(expr: Expr) -> Result<[Expr; 2], Expr> {
     let is_range = |kind: &Kind| matches!(kind, Kind::Arithmetic(_, rest) if matches!(rest[..], [(Operator::Range, _)]));
-    let ranges = is_range(&kind);
-    match (kind, pattern) {
-        (Kind::Once(_, inner), pattern) if is_range(&inner.kind) => streamed(*inner, pattern),
-        (Kind::Arithmetic(first, mut rest), pattern) if ranges => {
-            (Source::Range([*first, rest.remove(0).1]), vec![pattern])
+    let ranges = is_range(&expr.kind);
+    match expr.kind {
+        Kind::Once(_, inner) if is_range(&inner.kind) => range_ends(*inner),
+        Kind::Arithmetic(first, mut rest) if ranges => Ok([*first, rest.remove(0).1]),
+        _ => Err(expr),
+    }
+}
+
+/// Picks the tests of membership that need no search.
+fn comparison(first: Expr, mut rest: Vec<(Operator, Expr)>, span: Span) -> Kind {
+    let [(operator @ (Operator::In | Operator::NotIn), _)] = rest[..] else {
+        return Kind::Comparison(Box::new(first), rest);
+    };
+    let negated = operator == Operator::NotIn;
+    let whole = match range_ends(rest.remove(0).1) {
+        Ok([low, high]) => return Kind::InRange(Box::new([first, low, high]), negated),
+        Err(whole) => whole,
+    };
+    let bits =
+        |text: &str| text.bytes().filter(u8::is_ascii).fold(0, |bits, byte| bits | 1 << byte);
+    let shortcut = match (&first.kind, &whole.kind) {
+        (&Kind::Slot(slot), Kind::Constant(value)) => {
+            value.as_text().map(|text| (slot, bits(&text)))
         }
-        (Kind::Builtin(zip, lists), Pattern::Tuple(parts, _))
+        _ => None,
+    };
+    let kind = Kind::Comparison(Box::new(first), vec![(operator, whole)]);
+    match shortcut {
+        Some((slot, characters)) => {
+            Kind::InCharacters { slot, characters, negated, general: Box::new(Expr { kind, span }) }
+        }
+        None => kind,
+    }
+}
+
+/// Picks the sources that a loop can walk without making a list.
+fn streamed(source: Expr, pattern: Pattern) -> (Source, Vec<Pattern>) {
+    match (range_ends(source), pattern) {
+        (Ok(ends), pattern) => (Source::Range(ends), vec![pattern]),
+        (Err(Expr { kind: Kind::Builtin(zip, lists), .. }), Pattern::Tuple(parts, _))
             if zip.name() == "zip" && parts.len() == lists.len() =>
         {
             (Source::Zip(lists), parts)
         }
-        (Kind::Chosen(family), pattern) => (Source::Chosen(family, span), vec![pattern]),
-        (kind, pattern) => (Source::Members(Expr { kind, span }), vec![pattern]),
+        (Err(Expr { kind: Kind::Chosen(family), span }), pattern) => {
+            (Source::Chosen(family, span), vec![pattern])
+        }
+        (Err(source), pattern) => (Source::Members(source), vec![pattern]),
     }
 }
 

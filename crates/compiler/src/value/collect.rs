@@ -69,22 +69,27 @@ pub struct Collector {
 }
 
 impl Collector {
-    pub fn with_capacity(capacity: usize) -> Self {
-        Self { values: Vec::with_capacity(capacity), ..Self::default() }
-    }
-
+    /// For values that exist already, or are known to be few enough.
     #[inline]
     pub fn of(values: impl IntoIterator<Item = Value>) -> Fallible<Self> {
-        let mut values = values.into_iter();
-        let mut all = Self::with_capacity(values.size_hint().0.min(MAX_VALUE_SIZE));
-        values.try_for_each(|value| all.push(value))?;
-        Ok(all)
+        let (values, mut measure) = (Vec::from_iter(values), Measure::default());
+        values.iter().try_for_each(|value| measure.add(value))?;
+        Ok(Self { values, measure })
     }
 
     pub fn try_of(mut values: impl Iterator<Item = Fallible<Value>>) -> Fallible<Self> {
         let mut all = Self::default();
         values.try_for_each(|value| all.push(value?))?;
         Ok(all)
+    }
+
+    /// Makes room for a guess at the number of members, if there is none yet.
+    #[inline(always)]
+    pub fn expect(&mut self, guess: impl FnOnce() -> u64) {
+        const MOST: u64 = 128;
+        if self.values.capacity() == 0 {
+            self.values.reserve_exact(guess().min(MOST) as usize);
+        }
     }
 
     #[inline(always)]
