@@ -18,6 +18,8 @@ pub struct Settings {
     pub bitset_options: usize,
     /// The most words of kill masks that one table keeps.
     pub cache_words: usize,
+    /// A table keeps counts once a scan reads this many times the words that a move would update.
+    pub tally_ratio: usize,
     /// The work before the leaf kernel is first tried.
     pub leaf_warm_up: u64,
     /// The steps after which the leaf kernel gives up.
@@ -31,6 +33,7 @@ impl Default for Settings {
             portable: false,
             bitset_options: 1 << 16,
             cache_words: 1 << 20,
+            tally_ratio: 8,
             leaf_warm_up: 200_000,
             leaf_steps: 1 << 16,
         }

@@ -12,6 +12,7 @@ pub struct Solver {
     settings: Settings,
     search: Option<Running>,
     solution: Vec<OptionId>,
+    marks: Vec<u64>,
 }
 
 enum Running {
@@ -23,7 +24,7 @@ enum Running {
 
 impl Solver {
     pub fn new(problem: Arc<Problem>, settings: Settings) -> Self {
-        Self { problem, settings, search: None, solution: Vec::new() }
+        Self { problem, settings, search: None, solution: Vec::new(), marks: Vec::new() }
     }
 
     pub fn problem(&self) -> &Arc<Problem> {
@@ -60,8 +61,28 @@ impl Solver {
             Some(Running::Links(links)) => links.run(until, &mut self.solution),
             Some(Running::Auto(auto, _)) => auto.run(until, &mut self.solution),
         };
-        self.solution.sort_unstable();
+        self.sort_solution();
         step
+    }
+
+    /// Where a solution has a good share of the options, marking them is quicker than comparing.
+    fn sort_solution(&mut self) {
+        let words = self.problem.option_count().div_ceil(64);
+        if words > self.solution.len() {
+            return self.solution.sort_unstable();
+        }
+        self.marks.resize(words, 0);
+        self.solution
+            .drain(..)
+            .for_each(|option| self.marks[option as usize / 64] |= 1 << (option % 64));
+        for (base, word) in (0..).step_by(64).zip(&mut self.marks) {
+            let mut rest = std::mem::take(word);
+            self.solution.extend((0..rest.count_ones()).map(|_| {
+                let bit = rest.trailing_zeros();
+                rest &= rest - 1;
+                base + bit
+            }));
+        }
     }
 
     /// The ascending options of the solution at which [`run`](Self::run) has just stopped.

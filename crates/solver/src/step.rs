@@ -27,3 +27,11 @@ pub struct Stats {
     /// Counted work. A unit is about a processor cycle, but is the same on every machine.
     pub work: u64,
 }
+
+impl std::ops::AddAssign for Stats {
+    fn add_assign(&mut self, other: Self) {
+        self.solutions += other.solutions;
+        self.nodes += other.nodes;
+        self.work += other.work;
+    }
+}

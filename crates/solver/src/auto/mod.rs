@@ -51,7 +51,7 @@ struct Layer {
 impl Auto {
     pub fn new(problem: Arc<Problem>, settings: Settings) -> Self {
         let matrix = Matrix::new(problem, &settings);
-        let mut tables = Tables::new(settings.cache_words);
+        let mut tables = Tables::new(&settings);
         let sparse = if matrix.suits_bitsets(matrix.size) {
             tables.build(
                 &matrix,
@@ -99,7 +99,7 @@ impl Auto {
         let consistent = match &mut self.sparse {
             Some(sparse) => sparse.on(matrix).restart(&required, &forbidden, walk),
             None => dispatch!(self.level, simd => {
-                self.tables.innermost::<_, 0, 0>(simd, matrix, &self.payoff).restart(&required, &forbidden, walk)
+                self.tables.innermost::<_, 0, 0, false>(simd, matrix, &self.payoff).restart(&required, &forbidden, walk)
             }),
         };
         if consistent {

@@ -61,6 +61,7 @@ pub fn settings(rng: &mut Rng) -> Settings {
         portable: rng.bool(),
         bitset_options: *rng.choice(&[0, 3, 6, 50, 200, 1 << 16]).unwrap(),
         cache_words: *rng.choice(&[1, 40, 1 << 20]).unwrap(),
+        tally_ratio: *rng.choice(&[0, 0, 8, 1 << 20]).unwrap(),
         leaf_warm_up: *rng.choice(&[0, 0, 0, 1000, u64::MAX]).unwrap(),
         leaf_steps: *rng.choice(&[3, 100, 1 << 16, 1 << 16]).unwrap(),
     }

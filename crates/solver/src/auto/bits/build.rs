@@ -126,6 +126,7 @@ impl Tables {
             ));
             table.add_item(quotas[item as usize], counts);
         }
+        table.consider_tally(self.tally_ratio);
         table.reset_root();
         (60 * table.options.len() + 2 * slots.masks.len()) as u64
     }

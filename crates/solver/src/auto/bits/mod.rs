@@ -9,6 +9,7 @@ mod effects;
 mod pack;
 mod state;
 mod table;
+mod tally;
 mod words;
 
 use fearless_simd::Simd;
@@ -20,23 +21,26 @@ use super::cpu::apart;
 use super::driver::{Event, Walk};
 use super::matrix::Matrix;
 use super::payoff::Payoff;
+use crate::Settings;
 
 /// The tables in use, outermost first, then spare ones whose memory will serve again.
 pub struct Tables {
     tables: Vec<Table>,
     in_use: usize,
     cache_words: usize,
+    tally_ratio: usize,
     /// The masks of the outermost table.
     slots: build::Slots,
     leaf_packing: pack::Packing,
 }
 
 impl Tables {
-    pub fn new(cache_words: usize) -> Self {
+    pub fn new(settings: &Settings) -> Self {
         Self {
             tables: Vec::new(),
             in_use: 0,
-            cache_words,
+            cache_words: settings.cache_words,
+            tally_ratio: settings.tally_ratio,
             slots: build::Slots::default(),
             leaf_packing: pack::Packing::default(),
         }
@@ -65,12 +69,12 @@ impl Tables {
     /// The innermost table as a search state. `W` and `M` are its words of options and of items,
     /// or 0 to read them at run time.
     #[inline(always)]
-    pub fn innermost<'a, S: Simd, const W: usize, const M: usize>(
+    pub fn innermost<'a, S: Simd, const W: usize, const M: usize, const TALLY: bool>(
         &'a mut self,
         simd: S,
         matrix: &'a Matrix,
         payoff: &'a Payoff,
-    ) -> BitState<'a, S, W, M> {
+    ) -> BitState<'a, S, W, M, TALLY> {
         let (table, outer) = self.split(matrix);
         BitState { simd, table, outer, payoff, newest: 0 }
     }
@@ -94,15 +98,27 @@ impl Tables {
     ) -> Event {
         macro_rules! drive {
             ($w:literal, $m:literal) => {
+                drive!($w, $m, false)
+            };
+            ($w:literal, $m:literal, $tally:literal) => {
                 apart(
                     simd,
                     #[inline(always)]
-                    || walk.drive(&mut self.innermost::<S, $w, $m>(simd, matrix, payoff), base),
+                    || {
+                        walk.drive(
+                            &mut self.innermost::<S, $w, $m, $tally>(simd, matrix, payoff),
+                            base,
+                        )
+                    },
                 )
             };
         }
         let table = &self.tables[self.in_use - 1];
         match (table.words, table.item_words) {
+            (8, _) if table.tally.is_used() => drive!(8, 0, true),
+            (12, _) if table.tally.is_used() => drive!(12, 0, true),
+            (16, _) if table.tally.is_used() => drive!(16, 0, true),
+            _ if table.tally.is_used() => drive!(0, 0, true),
             (1, 1) => drive!(1, 1),
             (2, 1) => drive!(2, 1),
             (4, 1) => drive!(4, 1),

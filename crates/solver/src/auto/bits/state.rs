@@ -13,7 +13,7 @@ use crate::auto::payoff::{Payoff, Tactic};
 /// What packing a word costs, with the effects that follow, in words scanned.
 const COPY_COST: u64 = 12;
 
-pub struct BitState<'a, S, const W: usize, const M: usize> {
+pub struct BitState<'a, S, const W: usize, const M: usize, const TALLY: bool> {
     pub(super) simd: S,
     pub(super) table: &'a mut Table,
     pub(super) outer: Outer<'a>,
@@ -30,17 +30,17 @@ enum Scan {
     NoneOpen,
 }
 
-impl<S: Simd, const W: usize, const M: usize> BitState<'_, S, W, M> {
+impl<S: Simd, const W: usize, const M: usize, const TALLY: bool> BitState<'_, S, W, M, TALLY> {
     /// The words of options, of items and of a node.
     #[inline(always)]
-    fn widths(&self) -> (usize, usize, usize) {
+    pub(super) fn widths(&self) -> (usize, usize, usize) {
         let words = if W > 0 { W } else { self.table.words };
         let item_words = if M > 0 { M } else { self.table.item_words };
         (words, item_words, self.table.stride(words, item_words))
     }
 
     #[inline(always)]
-    fn live(&self, depth: usize) -> &[u64] {
+    pub(super) fn live(&self, depth: usize) -> &[u64] {
         let (words, _, stride) = self.widths();
         &self.table.nodes[depth * stride..depth * stride + words]
     }
@@ -64,7 +64,7 @@ impl<S: Simd, const W: usize, const M: usize> BitState<'_, S, W, M> {
 
     /// Includes a live option in the node at `depth`.
     #[inline(always)]
-    fn include(&mut self, depth: usize, option: usize, walk: &mut Walk) {
+    pub(super) fn include(&mut self, depth: usize, option: usize, walk: &mut Walk) {
         let (words, item_words, stride) = self.widths();
         let place = self.table.fetch(self.simd, &mut self.outer, option, &mut walk.stats.work);
         self.newest = option;
@@ -74,7 +74,7 @@ impl<S: Simd, const W: usize, const M: usize> BitState<'_, S, W, M> {
         let node = Node::new(row_mut(&mut table.nodes, depth, stride), words, item_words);
         words::subtract(node.live, kills);
         words::subtract(node.open, covers);
-        if table.has_counted {
+        if !TALLY && table.has_counted {
             let chosen = &mut node.chosen[..words];
             words::set(chosen, option);
             for (index, (covers, counted)) in covers.iter().zip(&table.counted).enumerate() {
@@ -157,7 +157,13 @@ impl<S: Simd, const W: usize, const M: usize> BitState<'_, S, W, M> {
 
     /// Hands the node over if the leaf kernel or a narrower table would repay the copying.
     #[inline(always)]
-    fn branch_or_shrink(&self, depth: usize, item: usize, tries: u32, walk: &Walk) -> Verdict {
+    pub(super) fn branch_or_shrink(
+        &self,
+        depth: usize,
+        item: usize,
+        tries: u32,
+        walk: &Walk,
+    ) -> Verdict {
         let words = self.live(depth).len();
         let (live, open) = (words::count(self.live(depth)), words::count(self.open(depth)));
         let narrow = words::width(live as usize);
@@ -174,7 +180,9 @@ impl<S: Simd, const W: usize, const M: usize> BitState<'_, S, W, M> {
     }
 }
 
-impl<S: Simd, const W: usize, const M: usize> State for BitState<'_, S, W, M> {
+impl<S: Simd, const W: usize, const M: usize, const TALLY: bool> State
+    for BitState<'_, S, W, M, TALLY>
+{
     #[inline(always)]
     fn restart(&mut self, required: &[OptionId], forbidden: &[OptionId], walk: &mut Walk) -> bool {
         self.table.reset_root();
@@ -194,6 +202,9 @@ impl<S: Simd, const W: usize, const M: usize> State for BitState<'_, S, W, M> {
 
     #[inline(always)]
     fn examine(&mut self, depth: usize, walk: &mut Walk) -> Verdict {
+        if TALLY {
+            return self.examine_by_tally(depth, walk);
+        }
         loop {
             let mut suspect = self.table.suspects[self.newest];
             match self.scan(depth, &mut suspect, walk) {

@@ -2,6 +2,7 @@ use exacta_matrix::OptionId;
 
 use super::effects::Cache;
 use super::pack::Packing;
+use super::tally::Tally;
 use super::words::{self, row_mut};
 use crate::auto::matrix::Quota;
 
@@ -30,6 +31,8 @@ pub struct Table {
     pub nodes: Vec<u64>,
     /// How the next table out maps onto this one.
     pub packing: Packing,
+    /// Only the outermost table may use it.
+    pub tally: Tally,
 }
 
 impl Table {
@@ -70,8 +73,10 @@ impl Table {
         words::fill(root.live, self.options.len());
         root.open.copy_from_slice(&self.needy);
         root.chosen.fill(0);
-        self.suspects.clear();
-        self.suspects.resize(self.options.len().max(1), 0);
+        if !self.tally.is_used() {
+            self.suspects.clear();
+            self.suspects.resize(self.options.len().max(1), 0);
+        }
     }
 
     /// The words of a node.

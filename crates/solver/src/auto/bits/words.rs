@@ -125,3 +125,38 @@ impl Iterator for Ones<'_> {
         Some(64 * self.index + bit)
     }
 }
+
+#[inline(always)]
+pub fn unite<S: Simd>(simd: S, set: &mut [u64], other: &[u64]) {
+    let ((vectors, rest), (other_vectors, other_rest)) =
+        (set.as_chunks_mut::<4>(), other.as_chunks::<4>());
+    for (words, other) in vectors.iter_mut().zip(other_vectors) {
+        *words = (u64x4::from_slice(simd, words) | u64x4::from_slice(simd, other)).into();
+    }
+    rest.iter_mut().zip(other_rest).for_each(|(word, other)| *word |= other);
+}
+
+/// The places past the last one that [`list`] may write to.
+pub const LIST_SLACK: usize = 4;
+
+/// The positions of the ones, ascending. It writes several for each word whether they exist or
+/// not, which for thin sets is quicker than a jump that cannot be predicted.
+#[inline(always)]
+pub fn list<'a>(set: &[u64], places: &'a mut [u32]) -> &'a [u32] {
+    let mut length = 0;
+    for (base, &word) in (0..).step_by(64).zip(set) {
+        let (mut rest, mut next) = (word, length);
+        length += word.count_ones() as usize;
+        loop {
+            for place in &mut places[next..next + LIST_SLACK] {
+                *place = base + rest.trailing_zeros();
+                rest &= rest.wrapping_sub(1);
+            }
+            next += LIST_SLACK;
+            if rest == 0 {
+                break;
+            }
+        }
+    }
+    &places[..length]
+}
