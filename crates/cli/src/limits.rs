@@ -99,6 +99,11 @@ impl Limits {
         self.ends_at_once.store(!attentive, Relaxed);
     }
 
+    /// Stops the searches whose results are no longer wanted.
+    pub fn cancel(&self) {
+        self.interrupted.store(true, Relaxed);
+    }
+
     #[inline]
     pub fn stop(&self) -> Option<Stop> {
         self.interrupted.load(Relaxed).then_some(Stop::Interrupted).or(self.reached.get().copied())

@@ -1,10 +1,12 @@
-//! Standard output. It is written in whole results, so a run that is stopped leaves no part of one.
+//! Standard output, and the messages that belong with it. It is written in whole results, so a run
+//! that is stopped leaves no part of one.
 
 use std::io::{self, Write};
 
-use exacta::{Code, Diagnostic, Puzzle, Sheet};
+use exacta::{Code, Diagnostic, Page, Puzzle, Sheet};
 
 use crate::args::Format;
+use crate::messages;
 use crate::status::Failure;
 
 const BUFFER: usize = 1 << 17;
@@ -15,25 +17,46 @@ pub struct Output {
     pub format: Format,
     pub color: bool,
     buffer: Vec<u8>,
+    /// For standard error, after the buffer.
+    pub messages: String,
     sheet: Sheet,
     /// Whether text needs an empty line before the next solution.
     has_page: bool,
+    /// Nothing is written until it is [appended](Self::append) to another.
+    is_held: bool,
 }
 
 impl Output {
     pub fn new(format: Format, color: bool) -> Self {
-        Self { format, color, buffer: Vec::new(), sheet: Sheet::default(), has_page: false }
+        Self {
+            format,
+            color,
+            buffer: Vec::new(),
+            messages: String::new(),
+            sheet: Sheet::default(),
+            has_page: false,
+            is_held: false,
+        }
+    }
+
+    /// An empty one of the same kind, for results whose turn has not come.
+    pub fn held(&self) -> Self {
+        Self { is_held: true, ..Self::new(self.format, self.color) }
+    }
+
+    pub fn append(&mut self, held: Self) -> Result<(), Failure> {
+        if held.has_page {
+            self.separate();
+        }
+        self.buffer.extend_from_slice(&held.buffer);
+        self.messages += &held.messages;
+        self.sheet.append(held.sheet);
+        self.after_result()
     }
 
     /// Writes the solution that the puzzle has in hand.
     pub fn solution(&mut self, puzzle: &mut Puzzle) -> Result<(), Failure> {
         match self.format {
-            Format::Text => {
-                let page = puzzle.page()?;
-                self.separate();
-                page.write_text(self.color, &mut self.buffer);
-            }
-            Format::Line => puzzle.page()?.write_line(&mut self.buffer),
             Format::Json => puzzle.write_json(&mut self.buffer),
             Format::Indexes => {
                 for (index, option) in puzzle.solution().iter().enumerate() {
@@ -43,55 +66,65 @@ impl Output {
                 }
                 self.buffer.push(b'\n');
             }
-            Format::Svg if self.sheet.len() == MOST_FIGURES => {
-                let error = Diagnostic::new(
-                    Code::Limit,
-                    format!("one SVG sheet holds at most {MOST_FIGURES} solutions"),
-                );
-                return Err(error.help("ask for fewer with `-n`, or use another format").into());
-            }
-            Format::Svg => self.sheet.add(puzzle.page()?),
+            _ => self.page(puzzle.page()?),
         }
-        Ok(self.flush_if_full()?)
+        self.after_result()
     }
 
-    /// Stands in for the solution of one line of a batch.
-    pub fn placeholder(&mut self, word: &str) -> io::Result<()> {
-        match self.format {
-            Format::Svg => {
-                let mut page = exacta::Page::default();
-                page.print(word);
-                self.sheet.add(&page);
-                Ok(())
-            }
-            Format::Json => self.line(&format!("\"{word}\"")),
-            _ => {
-                self.separate();
-                self.line(word)
-            }
-        }
+    /// Stands in for the result of one puzzle of a batch.
+    pub fn placeholder(&mut self, word: &str) -> Result<(), Failure> {
+        let mut page = Page::default();
+        page.print(&if self.format == Format::Json { format!("\"{word}\"") } else { word.into() });
+        self.page(&page);
+        self.after_result()
     }
 
-    pub fn line(&mut self, text: &str) -> io::Result<()> {
+    pub fn line(&mut self, text: &str) -> Result<(), Failure> {
         self.buffer.extend_from_slice(text.as_bytes());
         self.buffer.push(b'\n');
-        self.flush_if_full()
+        self.after_result()
+    }
+
+    fn page(&mut self, page: &Page) {
+        match self.format {
+            Format::Text => {
+                self.separate();
+                page.write_text(self.color, &mut self.buffer);
+            }
+            Format::Svg => self.sheet.add(page),
+            _ => page.write_line(&mut self.buffer),
+        }
     }
 
     fn separate(&mut self) {
-        if std::mem::replace(&mut self.has_page, true) && self.format == Format::Text {
+        if std::mem::replace(&mut self.has_page, true) {
             self.buffer.push(b'\n');
         }
     }
 
     #[inline]
-    fn flush_if_full(&mut self) -> io::Result<()> {
-        if self.buffer.len() < BUFFER { Ok(()) } else { self.flush() }
+    fn after_result(&mut self) -> Result<(), Failure> {
+        if self.sheet.len() > MOST_FIGURES {
+            self.sheet = Sheet::default();
+            let error = Diagnostic::new(
+                Code::Limit,
+                format!("one SVG sheet holds at most {MOST_FIGURES} solutions"),
+            );
+            return Err(error.help("ask for fewer with `-n`, or use another format").into());
+        }
+        if self.buffer.len() >= BUFFER {
+            self.flush()?;
+        }
+        Ok(())
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
+        if self.is_held {
+            return Ok(());
+        }
         let written = io::stdout().lock().write_all(&self.buffer);
         self.buffer.clear();
+        messages::write(&std::mem::take(&mut self.messages));
         written
     }
 

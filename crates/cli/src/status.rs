@@ -8,8 +8,9 @@ use exacta::{Diagnostic, Report};
 use crate::limits::Stop;
 
 /// The exit status. Of the lines of a batch, the highest counts.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
+    #[default]
     Done = 0,
     NoSolution = 1,
     BadInput = 2,

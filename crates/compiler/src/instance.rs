@@ -20,6 +20,7 @@ pub struct Params {
     pub varying: Option<String>,
 }
 
+#[derive(Clone)]
 pub struct Instance {
     model: Arc<Model>,
     memory: Memory,

@@ -20,6 +20,7 @@ pub struct Puzzle {
     pub(crate) listing: Listing,
 }
 
+#[derive(Clone)]
 pub(crate) enum Origin {
     Spec(Box<Instance>),
     /// With its warnings.
@@ -91,6 +92,13 @@ impl Puzzle {
             self.searching = Searching::new(&self.problem, self.settings);
         }
         varied
+    }
+
+    /// The same puzzle with a search of its own, for another thread. The two share their problem.
+    pub fn fork(&self) -> Self {
+        let mut fork = Self::new(self.problem.clone(), self.names.clone(), self.origin.clone());
+        fork.set_engine(self.settings.engine);
+        fork
     }
 
     pub fn set_engine(&mut self, engine: Engine) {

@@ -31,8 +31,12 @@ impl Sheet {
         figure.caption(&page.above);
         figure.picture(&page.canvas);
         figure.caption(&page.below);
-        self.size = [self.size[0].max(figure.width), self.size[1].max(figure.height)];
-        self.figures.push(figure.svg);
+        self.append(Self { figures: vec![figure.svg], size: [figure.width, figure.height] });
+    }
+
+    pub fn append(&mut self, other: Self) {
+        self.size = [0, 1].map(|axis| self.size[axis].max(other.size[axis]));
+        self.figures.extend(other.figures);
     }
 
     pub fn len(&self) -> usize {

@@ -1,94 +1,195 @@
-//! One result for each line of `--each`, or for each matrix of a file of cases.
+//! `--each`: one result for each line of a file, in order.
+//!
+//! Threads take the lines in chunks, and each chunk's output is held until those before it are out.
 
-use exacta::read::Cases;
-use exacta::{Code, Diagnostic, Puzzle, Report};
-use exacta_diagnostic::{Line, Lines, plural};
+use std::collections::VecDeque;
+use std::num::NonZeroUsize;
+use std::sync::{Mutex, mpsc};
+use std::time::{Duration, Instant};
+
+use exacta::{Code, Diagnostic, Puzzle, Report, Stats};
+use exacta_diagnostic::{Lines, plural};
 
 use super::Run;
-use crate::args::Command;
+use crate::output::Output;
 use crate::status::{Failure, Status};
 
+/// A chunk is sized to take about this long. Its size changes no result.
+const CHUNK_TIME: Duration = Duration::from_millis(2);
+const MOST_LINES: usize = 1024;
+const CHUNKS_PER_THREAD: usize = 4;
+
+#[derive(Default)]
+struct Chunk {
+    bytes: Vec<u8>,
+    /// The number of each line, and where it ends in `bytes`.
+    lines: Vec<(usize, usize)>,
+}
+
+struct Answers {
+    output: Output,
+    totals: Stats,
+    finished: usize,
+    outcome: Result<Status, Failure>,
+    /// Lines tend to have the same warnings, so only the first are shown.
+    warnings: Option<Report>,
+    time: Duration,
+}
+
+#[derive(Default)]
+struct Progress {
+    worst: Status,
+    finished: usize,
+    warned: bool,
+    chunk_lines: usize,
+}
+
 impl Run<'_> {
-    pub(super) fn each(
+    pub(super) fn each(&mut self, puzzle: &Puzzle, lines: &mut Lines) -> Result<Status, Failure> {
+        let threads = self
+            .cli
+            .search
+            .threads
+            .or_else(|| std::thread::available_parallelism().ok())
+            .map_or(1, NonZeroUsize::get);
+        let (file, template) = (lines.line.file.clone(), self.held());
+        let (jobs, queue) = mpsc::channel::<(Chunk, mpsc::Sender<Answers>)>();
+        let queue = Mutex::new(queue);
+        let work = |mut puzzle: Puzzle| {
+            while let Some((chunk, reply)) = queue.lock().ok().and_then(|queue| queue.recv().ok()) {
+                let _ = reply.send(template.held().answer(&mut puzzle, &file, &chunk));
+            }
+        };
+        std::thread::scope(|scope| {
+            let mut workers = 0;
+            let outcome = self.feed(lines, threads, move |chunk, waiting| {
+                if workers < threads.min(waiting + 1) {
+                    let puzzle = puzzle.fork();
+                    workers += 1;
+                    std::thread::Builder::new()
+                        .stack_size(8 << 20)
+                        .spawn_scoped(scope, move || work(puzzle))?;
+                }
+                let (reply, answers) = mpsc::channel();
+                let _ = jobs.send((chunk, reply));
+                Ok(answers)
+            });
+            self.limits.cancel();
+            outcome
+        })
+    }
+
+    /// `start` is given a chunk and the number of those under way.
+    fn feed(
         &mut self,
-        puzzle: &mut Puzzle,
         lines: &mut Lines,
+        threads: usize,
+        mut start: impl FnMut(Chunk, usize) -> std::io::Result<mpsc::Receiver<Answers>>,
     ) -> Result<Status, Failure> {
-        let (mut worst, mut finished, mut warned) = (Status::Done, 0, false);
+        let is_stream = !std::path::Path::new(&*lines.line.file).is_file();
+        let mut progress = Progress { chunk_lines: 1, ..Progress::default() };
+        let mut waiting = VecDeque::new();
         loop {
+            let mut chunk = Chunk::default();
             // A program that feeds lines one at a time waits for each answer.
-            if lines.may_block() {
-                self.output.flush()?;
-                self.limits.set_attentive(false);
+            let must_answer = |lines: &Lines| is_stream && lines.may_block();
+            let more = loop {
+                match lines.advance() {
+                    Ok(true) if lines.line.bytes.trim_ascii_start().starts_with(b"#") => {}
+                    Ok(true) => {
+                        chunk.bytes.extend_from_slice(&lines.line.bytes);
+                        chunk.lines.push((lines.line.number, chunk.bytes.len()));
+                    }
+                    other => break other,
+                }
+                if chunk.lines.len() == progress.chunk_lines || must_answer(lines) {
+                    break Ok(true);
+                }
+            };
+            self.limits.set_attentive(true);
+            waiting.push_back(start(chunk, waiting.len())?);
+            let drains = !matches!(more, Ok(true)) || must_answer(lines);
+            let kept = if drains { 0 } else { CHUNKS_PER_THREAD.saturating_mul(threads) };
+            while waiting.len() > kept {
+                let answers = waiting.pop_front().and_then(|answers| answers.recv().ok());
+                self.pass_on(answers.expect("a thread answers each chunk"), &mut progress)?;
             }
-            if !lines.advance()? {
-                return Ok(worst);
+            if !more? {
+                return Ok(progress.worst);
             }
-            let line = &lines.line;
-            if line.bytes.trim_ascii_start().starts_with(b"#") {
-                continue;
-            }
-            let place = || format!("on line {} of {}", line.number, line.file);
+            self.limits.set_attentive(!drains);
+        }
+    }
+
+    fn pass_on(&mut self, answers: Answers, progress: &mut Progress) -> Result<(), Failure> {
+        if let Some(warnings) =
+            answers.warnings.filter(|_| !std::mem::replace(&mut progress.warned, true))
+        {
+            self.report(&warnings);
+        }
+        self.output.append(answers.output)?;
+        self.output.flush()?;
+        self.totals += answers.totals;
+        progress.finished += answers.finished;
+        let fitting = answers.finished as f64 * CHUNK_TIME.div_duration_f64(answers.time);
+        progress.chunk_lines =
+            (fitting as usize).clamp(1, MOST_LINES.min(2 * progress.chunk_lines));
+        progress.worst = progress.worst.max(answers.outcome.map_err(|failure| match failure {
+            Failure::Stopped(stop, _) => Failure::Stopped(
+                stop,
+                Some(format!("after {}", plural(progress.finished, "result"))),
+            ),
+            other => other,
+        })?);
+        Ok(())
+    }
+
+    fn answer(mut self, puzzle: &mut Puzzle, file: &str, chunk: &Chunk) -> Answers {
+        let began = Instant::now();
+        let (mut start, mut finished, mut warnings) = (0, 0, None);
+        let outcome = chunk.lines.iter().try_fold(Status::Done, |worst, &(number, end)| {
+            let place = || format!("on line {number} of {file}");
             let placed = |mut report: Report| {
                 report.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.notes.push(place()));
                 report
             };
-            let outcome = match self.limits.stop() {
-                Some(stop) => Err(Failure::Stopped(stop, None)),
-                None => value(line)
-                    .and_then(|value| puzzle.vary(value))
-                    .map_err(Failure::from)
-                    .and_then(|()| {
-                        if let Some(warnings) =
-                            puzzle.warnings().filter(|_| !std::mem::replace(&mut warned, true))
-                        {
-                            self.messenger.report(&placed(warnings));
-                        }
-                        self.command(puzzle, Some(&place))
-                    }),
-            };
-            worst = worst.max(match outcome {
+            if let Some(stop) = self.limits.stop() {
+                return Err(Failure::Stopped(stop, None));
+            }
+            let varied = value(&chunk.bytes[std::mem::replace(&mut start, end)..end])
+                .and_then(|value| puzzle.vary(value));
+            if varied.is_ok() && warnings.is_none() {
+                warnings = puzzle.warnings().map(placed);
+            }
+            let status = match varied
+                .map_err(Failure::from)
+                .and_then(|()| self.command(puzzle, Some(&place)))
+            {
                 Err(Failure::Input(report)) => {
                     self.output.placeholder("error")?;
-                    self.output.flush()?;
-                    self.messenger.report(&placed(report));
+                    self.report(&placed(report));
                     Status::BadInput
                 }
-                Err(Failure::Stopped(stop, _)) => {
-                    return Err(Failure::Stopped(
-                        stop,
-                        Some(format!("{}, after {}", place(), plural(finished, "result"))),
-                    ));
-                }
                 other => other?,
-            });
+            };
             finished += 1;
+            Ok(worst.max(status))
+        });
+        Answers {
+            output: self.output,
+            totals: self.totals,
+            finished,
+            outcome,
+            warnings,
+            time: began.elapsed(),
         }
-    }
-
-    pub(super) fn cases(&mut self, cases: &mut Cases) -> Result<Status, Failure> {
-        let mut worst = Status::Done;
-        for (number, case) in (1..).zip(cases) {
-            let place = || format!("in case {number}");
-            let mut puzzle = Puzzle::from(case?);
-            self.choose_engine(&mut puzzle);
-            // Rows of zeros and equal rows do not change whether there is a cover.
-            if !matches!(self.cli.command, Command::Solve { .. }) {
-                self.warn(&puzzle);
-            }
-            worst = worst.max(self.command(&mut puzzle, Some(&place))?);
-            if let Some(stop) = self.limits.stop() {
-                return Err(Failure::Stopped(stop, Some(format!("after case {number}"))));
-            }
-        }
-        Ok(worst)
     }
 }
 
-fn value(line: &Line) -> Result<&str, Report> {
-    let text = std::str::from_utf8(&line.bytes).map_err(|_| {
+fn value(line: &[u8]) -> Result<&str, Report> {
+    let unreadable = |_| {
         Diagnostic::new(Code::Unreadable, "this line is not UTF-8 text")
             .help("save the file as UTF-8")
-    })?;
-    Ok(text.trim())
+    };
+    Ok(std::str::from_utf8(line).map_err(unreadable)?.trim())
 }

@@ -7,7 +7,8 @@ mod search;
 use std::io::{self, ErrorKind};
 use std::time::{Duration, Instant};
 
-use exacta::{Code, Diagnostic, Puzzle, Stats};
+use exacta::read::Cases;
+use exacta::{Code, Diagnostic, Puzzle, Report, Stats};
 
 use crate::args::{self, Cli, Command, Format, Reader};
 use crate::input::{Input, usage};
@@ -20,7 +21,7 @@ struct Run<'a> {
     cli: &'a Cli,
     reader: Reader,
     messenger: Messenger,
-    limits: Limits,
+    limits: &'a Limits,
     output: Output,
     /// Of all searches so far.
     totals: Stats,
@@ -30,7 +31,8 @@ struct Run<'a> {
 
 pub fn run(cli: &Cli) -> Status {
     let messenger = Messenger::new(cli.messages);
-    let outcome = Run::new(cli, messenger).and_then(|mut run| {
+    let limits = Limits::watch(&cli.search, messenger);
+    let outcome = Run::new(cli, messenger, &limits).and_then(|mut run| {
         let outcome = run.all();
         run.limits.set_attentive(true);
         let written = run.output.finish();
@@ -55,8 +57,7 @@ pub fn run(cli: &Cli) -> Status {
 }
 
 impl<'a> Run<'a> {
-    fn new(cli: &'a Cli, messenger: Messenger) -> Result<Self, Failure> {
-        let limits = Limits::watch(&cli.search, messenger);
+    fn new(cli: &'a Cli, messenger: Messenger, limits: &'a Limits) -> Result<Self, Failure> {
         let input = cli.command.input();
         let reader = input.reader()?;
         let format = match (&cli.command, reader) {
@@ -84,13 +85,22 @@ impl<'a> Run<'a> {
         Ok(Self { cli, reader, messenger, limits, output, totals: Stats::default(), next_flush: 0 })
     }
 
+    /// A run of the same command whose output waits for its turn.
+    fn held(&self) -> Self {
+        Self { output: self.output.held(), totals: Stats::default(), ..*self }
+    }
+
+    fn report(&mut self, report: &Report) {
+        self.output.messages += &self.messenger.message(report);
+    }
+
     fn all(&mut self) -> Result<Status, Failure> {
         let start = Instant::now();
         let mut input = self.cli.command.input().load()?;
         let loading = start.elapsed();
         if let Input::One(puzzle) | Input::Each(puzzle, _) = &mut input {
             self.choose_engine(puzzle);
-            self.warn(puzzle);
+            puzzle.warnings().inspect(|warnings| self.messenger.report(warnings));
         }
         let outcome = match &mut input {
             Input::One(puzzle) => self.command(puzzle, None),
@@ -112,8 +122,21 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn warn(&self, puzzle: &Puzzle) {
-        puzzle.warnings().inspect(|warnings| self.messenger.report(warnings));
+    fn cases(&mut self, cases: &mut Cases) -> Result<Status, Failure> {
+        let mut worst = Status::Done;
+        for (number, case) in (1..).zip(cases) {
+            let mut puzzle = Puzzle::from(case?);
+            self.choose_engine(&mut puzzle);
+            // Rows of zeros and equal rows do not change whether there is a cover.
+            if !matches!(self.cli.command, Command::Solve { .. }) {
+                puzzle.warnings().inspect(|warnings| self.report(warnings));
+            }
+            worst = worst.max(self.command(&mut puzzle, Some(&|| format!("in case {number}")))?);
+            if let Some(stop) = self.limits.stop() {
+                return Err(Failure::Stopped(stop, Some(format!("after case {number}"))));
+            }
+        }
+        Ok(worst)
     }
 
     /// `place` names the puzzle's line or case, if it is one of a batch.

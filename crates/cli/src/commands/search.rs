@@ -23,9 +23,7 @@ impl Run<'_> {
         self.limits.set_attentive(true);
         let outcome = self.advance(puzzle, most, prints);
         let stats = puzzle.stats();
-        self.totals.solutions += stats.solutions;
-        self.totals.nodes += stats.nodes;
-        self.totals.work += stats.work;
+        self.totals += stats;
         outcome.map(|()| stats.solutions)
     }
 
@@ -75,14 +73,14 @@ impl Run<'_> {
             }
             0 => {}
             found => {
-                if found < most && !self.cli.messages.quiet {
+                if found < most {
                     self.output.flush()?;
                     self.messenger.summary(&format!("{} in all", plural(found, "solution")));
                 }
                 return Ok(Status::Done);
             }
         }
-        self.give_reason(puzzle, place)?;
+        self.give_reason(puzzle, place);
         Ok(Status::NoSolution)
     }
 
@@ -90,7 +88,7 @@ impl Run<'_> {
         let count = self.search(puzzle, Goal::Count, u64::MAX, false)?;
         self.output.line(itoa::Buffer::new().format(count))?;
         if count == 0 && !in_batch {
-            self.give_reason(puzzle, None)?;
+            self.give_reason(puzzle, None);
         }
         Ok(Status::Done)
     }
@@ -102,17 +100,11 @@ impl Run<'_> {
         Ok(Status::Done)
     }
 
-    fn give_reason(
-        &mut self,
-        puzzle: &mut Puzzle,
-        place: Option<&dyn Fn() -> String>,
-    ) -> Result<(), Failure> {
+    fn give_reason(&mut self, puzzle: &mut Puzzle, place: Option<&dyn Fn() -> String>) {
         if !self.cli.messages.quiet {
-            self.output.flush()?;
             let mut report = puzzle.why_none(Effort::Cheap);
             report.diagnostics[0].notes.extend(place.map(|place| place()));
-            self.messenger.report(&report);
+            self.report(&report);
         }
-        Ok(())
     }
 }

@@ -20,10 +20,18 @@ impl Messenger {
         Self(args)
     }
 
-    pub fn report(self, report: &Report) {
-        if !self.0.quiet || report.has_errors() {
-            write(&self.render(report, wants_color(self.0.color, &io::stderr())));
+    /// The text for standard error.
+    pub fn message(self, report: &Report) -> String {
+        let wanted = !self.0.quiet || report.has_errors();
+        if wanted {
+            self.render(report, wants_color(self.0.color, &io::stderr()))
+        } else {
+            String::new()
         }
+    }
+
+    pub fn report(self, report: &Report) {
+        write(&self.message(report));
     }
 
     pub fn render(self, report: &Report, color: bool) -> String {
@@ -36,7 +44,7 @@ impl Messenger {
 
     /// A closing line for people.
     pub fn summary(self, text: &str) {
-        if self.0.message_format == MessageFormat::Human {
+        if self.0.message_format == MessageFormat::Human && !self.0.quiet {
             write(&format!("{text}\n"));
         }
     }
@@ -56,7 +64,7 @@ impl Messenger {
 }
 
 /// There is nowhere to report that a message could not be written.
-fn write(text: &str) {
+pub fn write(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
 }
 

@@ -13,7 +13,7 @@ use crate::value::Value;
 const MOST_KINDS: usize = 20;
 const MOST_TIMES: usize = 100_000;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Mistakes {
     /// With its times in the phase that first met it. Other phases run the same loops again.
     found: IndexMap<(Span, Code), (Diagnostic, Phase, usize)>,

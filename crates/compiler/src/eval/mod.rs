@@ -32,7 +32,7 @@ pub struct Failed;
 pub type Outcome<T> = Result<T, Failed>;
 
 /// What lasts from one run of the machine to the next.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Memory {
     slots: Vec<Value>,
     caches: Vec<Value>,
@@ -78,6 +78,7 @@ impl Memory {
 }
 
 /// A loop or a call in progress.
+#[derive(Clone)]
 struct Round {
     slots: Range<Slot>,
     /// The rounds finished, and all of them.
