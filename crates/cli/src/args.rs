@@ -33,7 +33,7 @@ pub enum Command {
         #[command(flatten)]
         input: InputArgs,
         /// Show up to K solutions
-        #[arg(short = 'n', value_name = "K", conflicts_with_all = ["all", "each"])]
+        #[arg(short = 'n', value_name = "K", value_parser = positive::<NonZeroU64>, conflicts_with_all = ["all", "each"])]
         most: Option<NonZeroU64>,
         /// Show every solution
         #[arg(long, conflicts_with = "each")]
@@ -94,7 +94,7 @@ pub struct SearchArgs {
     #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
     pub memory_limit: Option<u64>,
     /// Use at most this many threads [default: every core]
-    #[arg(long, global = true, value_name = "N")]
+    #[arg(long, global = true, value_name = "N", value_parser = positive::<NonZeroUsize>)]
     pub threads: Option<NonZeroUsize>,
     /// The method of search; all find the same solutions
     #[arg(long, global = true, default_value = "auto")]
@@ -171,10 +171,16 @@ fn assignment(text: &str) -> Result<(String, String), String> {
     Ok((name.trim().into(), value.into()))
 }
 
+fn positive<T: std::str::FromStr>(text: &str) -> Result<T, &'static str> {
+    text.parse().map_err(|_| "expected a whole number from 1 up")
+}
+
 /// A bare number is seconds.
-fn duration(text: &str) -> Result<Duration, humantime::DurationError> {
+fn duration(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    seconds.map_or_else(|| humantime::parse_duration(text), Ok)
+    seconds
+        .or_else(|| humantime::parse_duration(text).ok())
+        .ok_or("expected a time such as 30s, 5m or 2h")
 }
 
 fn size(text: &str) -> Result<u64, String> {

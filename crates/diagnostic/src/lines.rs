@@ -120,7 +120,7 @@ impl<'a> Lines<'a> {
 
     /// Whether the next line may have to be waited for.
     pub fn may_block(&self) -> bool {
-        self.input.buffer().len() <= usize::from(self.after_return)
+        memchr::memchr2(b'\n', b'\r', self.input.buffer().trim_ascii_start()).is_none()
     }
 
     /// Reads up to LF, CRLF or CR, and says whether it met one.

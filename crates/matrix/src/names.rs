@@ -1,6 +1,6 @@
 use exacta_diagnostic::{Code, Diagnostic, Sources, Span, plural};
 
-use crate::{Color, Entry, ItemId, NO_COLOR, OptionId, Problem};
+use crate::{Color, Entry, ItemId, OptionId, Problem};
 
 /// What the author calls the parts of a [`Problem`], and where they wrote them.
 pub trait Names {
@@ -20,20 +20,11 @@ pub trait Names {
         None
     }
 
-    /// What stands between an item and its colour.
-    fn color_mark(&self) -> &'static str;
-
     /// What stands between two entries.
     fn separator(&self) -> &'static str;
 
-    fn entry(&self, entry: Entry) -> String {
-        let mut text = self.item(entry.item);
-        if entry.color != NO_COLOR {
-            text += self.color_mark();
-            text += &self.color(entry.color);
-        }
-        text
-    }
+    /// As it is written in an option.
+    fn entry(&self, entry: Entry) -> String;
 
     /// The option's label, or else its number.
     fn option(&self, option: OptionId) -> String {

@@ -42,12 +42,15 @@ impl Excerpts {
         let place = |index: usize| {
             let (span, source) = (labels[index].span, &sources[labels[index].span.source]);
             let (number, _) = source.position(span.start as usize);
-            (source.name != sources[labels[0].span.source].name, source.name.clone(), number, index)
+            (source.name.clone(), number, index)
         };
         let mut places: Vec<_> = (0..labels.len()).map(place).collect();
         places.sort();
-        for line in places.chunk_by(|a, b| (&a.1, a.2) == (&b.1, b.2)) {
-            let (_, file, number, first) = &line[0];
+        // Adjacent lines stay together, and those with the first label lead.
+        let mut runs: Vec<_> = places.chunk_by(|a, b| a.0 == b.0 && a.1 + 1 >= b.1).collect();
+        runs.sort_by_key(|run| run.iter().all(|place| place.2 != 0));
+        for line in runs.into_iter().flat_map(|run| run.chunk_by(|a, b| a.1 == b.1)) {
+            let (file, number, first) = &line[0];
             let (text, offset) =
                 (&sources[labels[*first].span.source].text, labels[*first].span.start as usize);
             let start = text[..offset].rfind('\n').map_or(0, |end| end + 1);

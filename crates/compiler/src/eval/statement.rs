@@ -7,7 +7,7 @@ use crate::program::{Expr, Statement, StatementKind as Kind, Unit};
 impl Machine<'_> {
     /// Runs those of the units that belong to the phase, and says whether it got to their end.
     pub fn run<'u>(&mut self, units: impl IntoIterator<Item = &'u Unit>) -> bool {
-        for Unit { statement, families, .. } in units {
+        for Unit { statement, families, shapes_model, .. } in units {
             if statement.phases & self.phase as u8 == 0 {
                 continue;
             }
@@ -18,7 +18,7 @@ impl Machine<'_> {
             if skipped || self.statement(statement).is_err() {
                 self.abandon(statement);
                 if let Stage::Building(draft) = &mut self.model {
-                    draft.model.is_broken = true;
+                    draft.model.is_broken |= shapes_model;
                     families.iter().for_each(|&family| draft.model.incomplete[family] = true);
                 }
                 if self.stopped {

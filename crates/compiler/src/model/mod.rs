@@ -25,7 +25,7 @@ pub struct Model {
     pub(crate) colors: IndexSet<Value, FxBuildHasher>,
     /// The families whose members may be missing, because a statement failed.
     pub(crate) incomplete: Vec<bool>,
-    /// Set if any statement failed.
+    /// Set if a statement that makes items or options failed.
     pub(crate) is_broken: bool,
     distinct: Option<Distinct>,
     colored_entries: OnceLock<FxHashSet<Entry>>,

@@ -1,7 +1,7 @@
 //! What the items, labels and colours of a model are called.
 
 use exacta_diagnostic::{Sources, Span};
-use exacta_matrix::{Color, ItemId, Names, OptionId};
+use exacta_matrix::{Color, Entry, ItemId, NO_COLOR, Names, OptionId};
 
 use super::{Members, Model};
 use crate::program::FamilyId;
@@ -88,7 +88,7 @@ impl Names for Model {
 
     fn color(&self, color: Color) -> String {
         let mut name = String::new();
-        self.color_value(color).write(self, usize::MAX, &mut name);
+        self.color_value(color).write_plain(self, &mut name);
         name
     }
 
@@ -114,7 +114,12 @@ impl Names for Model {
         ", "
     }
 
-    fn color_mark(&self) -> &'static str {
-        " = "
+    fn entry(&self, Entry { item, color }: Entry) -> String {
+        let mut text = self.item(item);
+        if color != NO_COLOR {
+            text += " = ";
+            self.color_value(color).write(self, usize::MAX, &mut text);
+        }
+        text
     }
 }

@@ -1,6 +1,6 @@
 //! Matches the arguments of a call with the function's parameters.
 
-use exacta_diagnostic::{Code, Diagnostic, Span, plural};
+use exacta_diagnostic::{Code, Diagnostic, Span, closest, plural};
 use exacta_parser::ast::{self, Argument, Name};
 
 use super::Resolver;
@@ -106,10 +106,14 @@ impl Resolver<'_> {
                     .iter()
                     .position(|(known, _)| *known == name.text)
                     .ok_or_else(|| {
+                        let near = closest(&name.text, parameters.iter().map(|(known, _)| known));
+                        let label = near.map_or("unknown; to compare, write `==`".into(), |near| {
+                            format!("did you mean `{near}`?")
+                        });
                         error(
                             format!("this function has no parameter `{}`", name.text),
                             name.span,
-                            "unknown; to compare, write `==`",
+                            &label,
                         )
                     })?,
                 None => index,

@@ -68,60 +68,77 @@ pub fn weights(puzzle: &Puzzle, weights: &Weights, clues: &[usize]) -> Report {
             && !others.is_empty()
             && others.iter().all(|other| other.family != unit.family)
     };
-    let letters =
-        |side: &[Group]| side.iter().take(MOST_GROUPS).map(|group| group.letter).join(", ");
-    let message = match (needy, limited) {
-        (_, [unit]) if is_apart(unit, needy) => {
+    let fills = |unit: &Group, verb: &str, group: &Group| {
+        if group.family == unit.family {
+            String::new()
+        } else {
+            format!(", each {verb} {}", plural(group.weight.abs(), &noun(unit.family)))
+        }
+    };
+    let mut rule = None;
+    let (message, worth): (_, Box<dyn Fn(&Group) -> String>) = match (needy, limited) {
+        (_, [unit]) if is_apart(unit, needy) => (
             format!(
                 "the {} items need {}, and there is room for only {supply}",
                 families(needy),
                 plural(demand, &noun(unit.family))
-            )
-        }
-        ([unit], _) if is_apart(unit, limited) => {
+            ),
+            Box::new(|group| fills(unit, "use taking at least", group)),
+        ),
+        ([unit], _) if is_apart(unit, limited) => (
             format!(
                 "the {} items fill {}, and there are {demand} to fill",
                 families(limited),
                 plural(supply, &noun(unit.family))
+            ),
+            Box::new(|group| fills(unit, "use filling at most", group)),
+        ),
+        ([_], [_]) if takes_one_each => (
+            format!(
+                "every {option} takes one item of each of two groups, but A needs {demand} and B has {supply}"
+            ),
+            Box::new(|_| String::new()),
+        ),
+        _ => {
+            let but = match totals.excess {
+                0 => String::new(),
+                excess => format!(
+                    ", but for {} that {} {excess} more in all",
+                    totals.exceptions,
+                    if totals.exceptions == 1 { "gives" } else { "give" }
+                ),
+            };
+            rule = Some(format!(
+                "no {option} gives more points than it costs{but}, and the items that cost can pay {supply}"
+            ));
+            let worth = |group: &Group| {
+                format!(
+                    ", each use {} {}",
+                    if group.weight > 0 { "giving" } else { "costing" },
+                    plural(group.weight.abs(), "point")
+                )
+            };
+            (
+                format!(
+                    "the items need {} in all, and can get at most {}",
+                    plural(demand, "point"),
+                    supply + totals.excess
+                ),
+                Box::new(worth),
             )
         }
-        ([_], [_]) if takes_one_each => format!(
-            "every {option} takes one item of each of two groups, but A needs {demand} and B has {supply}"
-        ),
-        _ => format!(
-            "these items need {demand} points in all, and the options can give at most {}",
-            supply + totals.excess
-        ),
     };
 
     let mut finding = Finding::new(puzzle, Code::Counting, message);
     for group in groups.iter().take(MOST_GROUPS) {
-        let worth = match group.weight {
-            _ if takes_one_each => String::new(),
-            weight @ 0.. => format!(", each cover of which gives {}", plural(weight, "point")),
-            weight => format!(", each cover of which costs {}", plural(-weight, "point")),
-        };
-        let names = puzzle.item_names(&group.items, GROUP_NAMES);
-        finding.note(format!(
-            "{}: {}{worth}: {names}",
-            group.letter,
-            plural(group.items.len(), &noun(group.family))
-        ));
+        let (size, names) = (
+            plural(group.items.len(), &noun(group.family)),
+            puzzle.item_names(&group.items, GROUP_NAMES),
+        );
+        finding.note(format!("{}: {size}{}: {names}", group.letter, worth(group)));
         finding.label_item(group.items[0], format!("group {}", group.letter));
     }
-    if !takes_one_each {
-        let but = if totals.excess > 0 {
-            format!(", but for {} that give {} more in all", totals.exceptions, totals.excess)
-        } else {
-            String::new()
-        };
-        finding.note(format!("no {option} gives more than it costs{but}"));
-        finding.note(format!(
-            "{} must get {demand}; {} can pay {supply}",
-            letters(needy),
-            if limited.is_empty() { "nothing else".into() } else { letters(limited) }
-        ));
-    }
+    rule.into_iter().for_each(|rule| finding.note(rule));
     draw(
         puzzle,
         &mut finding,

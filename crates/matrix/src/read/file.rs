@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use exacta_diagnostic::{Code, Diagnostic, Line, Report, Sources, Span, plural, shown};
 
-use crate::{BuildError, Builder, Color, Entry, Item, ItemId, Names, OptionId, Problem};
+use crate::{BuildError, Builder, Color, Entry, Item, ItemId, NO_COLOR, Names, OptionId, Problem};
 
 pub struct MatrixFile {
     pub problem: Problem,
@@ -50,8 +50,12 @@ impl Names for FileNames {
         None
     }
 
-    fn color_mark(&self) -> &'static str {
-        ":"
+    fn entry(&self, Entry { item, color }: Entry) -> String {
+        if color == NO_COLOR {
+            self.item(item)
+        } else {
+            format!("{}:{}", self.item(item), self.color(color))
+        }
     }
 
     fn separator(&self) -> &'static str {

@@ -106,8 +106,7 @@ fn one_byte_colors(named: Named) -> Result<FxHashMap<Entry, u8>, WriteError> {
             );
             return Err(refuse(message, "use `--to json`"));
         }
-        let own = |entry: &Entry| match named.names.color(entry.color).trim_matches('"').as_bytes()
-        {
+        let own = |entry: &Entry| match named.names.color(entry.color).as_bytes() {
             [byte] if COLORS.contains(byte) => Some(*byte),
             _ => None,
         };

@@ -1,0 +1,74 @@
+//! The shape of `cases.toml`.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Suite {
+    pub name: String,
+    /// Command lines. `{input}` is the case's input, `{data}` the data folder, and `< file` feeds
+    /// standard input.
+    pub ours: String,
+    #[serde(default)]
+    pub peers: Vec<String>,
+    #[serde(default)]
+    pub answer: Answer,
+    /// A shorter time counts as this many milliseconds.
+    #[serde(default)]
+    floor_ms: u64,
+    pub cases: Vec<Case>,
+}
+
+impl Suite {
+    pub fn floor(&self) -> Duration {
+        Duration::from_millis(self.floor_ms)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Case {
+    pub name: String,
+    /// What `{input}` stands for. Without it, `make` is a command that prints the input, and
+    /// without that, the name is the arguments of `instances.py`.
+    pub input: Option<String>,
+    pub make: Option<String>,
+    pub count: Option<u64>,
+    pub ours: Option<String>,
+    pub peers: Option<Vec<String>>,
+}
+
+/// What the sides must agree on.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Answer {
+    /// The number of solutions.
+    #[default]
+    Count,
+    /// All of standard output.
+    Output,
+    /// The size of the problem that they write in Knuth's format.
+    Size,
+    Nothing,
+}
+
+pub fn all() -> Vec<Suite> {
+    #[derive(Deserialize)]
+    struct File {
+        suite: Vec<Suite>,
+    }
+    toml::from_str::<File>(include_str!("../cases.toml")).expect("cases.toml is tested").suite
+}
+
+#[test]
+fn every_counted_case_has_its_expected_count() {
+    for suite in all().iter().filter(|suite| matches!(suite.answer, Answer::Count)) {
+        assert!(
+            !suite.cases.is_empty() && suite.cases.iter().all(|case| case.count.is_some()),
+            "{}",
+            suite.name
+        );
+    }
+}

@@ -1,0 +1,140 @@
+//! Times Exacta and its peers as whole processes, side by side, on the cases of `cases.toml`.
+
+mod cases;
+mod process;
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::Parser;
+
+use crate::cases::{Case, Suite};
+use crate::process::{Lab, Measurement, Places, Problem};
+
+/// The sides take turns until they have run this long or this often. The best time counts.
+const ENOUGH_TIME: Duration = Duration::from_secs(3);
+const MOST_ROUNDS: usize = 100;
+
+#[derive(Parser)]
+struct Args {
+    /// The suites to run [default: all]
+    suites: Vec<String>,
+    /// Only the cases whose name has this in it
+    #[arg(long, default_value = "")]
+    only: String,
+    #[command(flatten)]
+    places: Places,
+}
+
+fn main() -> ExitCode {
+    let args = Args::parse();
+    let suites = cases::all();
+    if let Some(unknown) =
+        args.suites.iter().find(|name| !suites.iter().any(|suite| suite.name == **name))
+    {
+        let names: Vec<&str> = suites.iter().map(|suite| &*suite.name).collect();
+        eprintln!("there is no suite `{unknown}`; there are {}", names.join(", "));
+        return ExitCode::from(2);
+    }
+    let lab = Lab::new(args.places);
+    let wanted =
+        suites.iter().filter(|suite| args.suites.is_empty() || args.suites.contains(&suite.name));
+    let failures: usize = wanted.map(|suite| run(&lab, suite, &args.only)).sum();
+    ExitCode::from(u8::from(failures > 0))
+}
+
+/// Prints a table, and gives the number of cases that failed.
+fn run(lab: &Lab, suite: &Suite, only: &str) -> usize {
+    println!(
+        "\n## {}\n\n| case | Exacta | peer | its time | ratio | Exacta MB | peer MB |\n|---|--:|---|--:|--:|--:|--:|",
+        suite.name
+    );
+    let (mut ratios, mut failures) = (Vec::new(), 0);
+    for case in suite.cases.iter().filter(|case| case.name.contains(only)) {
+        match compare(lab, suite, case) {
+            Ok((ours, None)) => {
+                println!("| {} | {} | | | | {} | |", case.name, shown(ours.time), ours.megabytes)
+            }
+            Ok((ours, Some((name, peer)))) => {
+                let ratio =
+                    peer.time.max(suite.floor()).div_duration_f64(ours.time.max(suite.floor()));
+                let (time, its_time) = (shown(ours.time), shown(peer.time));
+                println!(
+                    "| {} | {time} | {name} | {its_time} | {ratio:.2} | {} | {} |",
+                    case.name, ours.megabytes, peer.megabytes
+                );
+                ratios.push(ratio);
+            }
+            Err(Problem::Missing(what)) => println!("| {} | skipped: {what} |", case.name),
+            Err(Problem::Failed(why)) => {
+                println!("| {} | FAILED: {why} |", case.name);
+                failures += 1;
+            }
+        }
+    }
+    if let Some(lowest) = ratios.iter().copied().reduce(f64::min) {
+        let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
+        println!(
+            "\nGeometric mean {mean:.2}, lowest {lowest:.2}, over {} of {} cases.",
+            ratios.len(),
+            suite.cases.len()
+        );
+    }
+    failures
+}
+
+/// Our best measurement, and that of the fastest peer.
+fn compare(
+    lab: &Lab,
+    suite: &Suite,
+    case: &Case,
+) -> Result<(Measurement, Option<(String, Measurement)>), Problem> {
+    let input = lab.input(case)?;
+    let mut sides = vec![case.ours.as_ref().unwrap_or(&suite.ours)];
+    for peer in case.peers.as_ref().unwrap_or(&suite.peers) {
+        match lab.command(peer, &input) {
+            Err(Problem::Missing(what)) => eprintln!("{}: {what}", case.name),
+            _ => sides.push(peer),
+        }
+    }
+    let mut best: Vec<Measurement> = Vec::new();
+    let mut spent = Duration::ZERO;
+    for round in 0..MOST_ROUNDS {
+        for (side, line) in sides.iter().enumerate() {
+            let measured = lab.measure(line, &input, (round == 0).then_some(suite.answer))?;
+            spent += measured.time;
+            match best.get_mut(side) {
+                Some(best) => best.time = best.time.min(measured.time),
+                None => best.push(measured),
+            }
+        }
+        if spent > ENOUGH_TIME {
+            break;
+        }
+    }
+    let expected = case.count.map_or(best[0].answer.clone(), |count| count.to_string());
+    if let Some((line, wrong)) =
+        sides.iter().zip(&best).find(|(_, measured)| measured.answer != expected)
+    {
+        return Err(Problem::Failed(format!(
+            "`{line}` answers {}, and not {expected}",
+            wrong.answer
+        )));
+    }
+    let name = |line: &str| {
+        line.split(' ')
+            .take_while(|word| !word.starts_with(['<', '{']) && !word.contains('/'))
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    let peers = sides[1..].iter().map(|line| name(line)).zip(best.split_off(1));
+    Ok((best.remove(0), peers.min_by_key(|(_, peer)| peer.time)))
+}
+
+fn shown(time: Duration) -> String {
+    match time.as_secs_f64() {
+        seconds @ 1.0.. => format!("{seconds:.2} s"),
+        seconds @ 0.01.. => format!("{:.0} ms", seconds * 1e3),
+        seconds => format!("{:.1} ms", seconds * 1e3),
+    }
+}

@@ -1,0 +1,153 @@
+//! Runs one command line and measures it.
+
+use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hasher};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+use wait4::Wait4;
+
+use crate::cases::{Answer, Case};
+
+#[derive(clap::Args)]
+pub struct Places {
+    /// The program to time
+    #[arg(long, env = "EXACTA", default_value = "target/release/exacta")]
+    exacta: PathBuf,
+    /// The folder that holds the peers' programs
+    #[arg(long, env = "EXACTA_PEERS")]
+    peers: Option<PathBuf>,
+    /// The folder that holds `tools/instances.py` and `data/`
+    #[arg(long, env = "EXACTA_DATA")]
+    data: Option<PathBuf>,
+}
+
+pub enum Problem {
+    Missing(String),
+    Failed(String),
+}
+
+impl From<std::io::Error> for Problem {
+    fn from(error: std::io::Error) -> Self {
+        Self::Failed(error.to_string())
+    }
+}
+
+pub struct Measurement {
+    pub time: Duration,
+    pub megabytes: u64,
+    pub answer: String,
+}
+
+pub struct Lab {
+    places: Places,
+    scratch: TempDir,
+}
+
+impl Lab {
+    pub fn new(places: Places) -> Self {
+        Self { places, scratch: TempDir::new().expect("a scratch folder") }
+    }
+
+    /// What `{input}` stands for in this case.
+    pub fn input(&self, case: &Case) -> Result<String, Problem> {
+        if let Some(input) = &case.input {
+            return Ok(input.clone());
+        }
+        let path = self.scratch.path().join("input.dlx");
+        let make = case.make.clone().unwrap_or(format!("instances.py {}", case.name));
+        if !self.command(&make, "")?.stdout(File::create(&path)?).status()?.success() {
+            return Err(Problem::Failed(format!("`{make}` fails")));
+        }
+        Ok(path.display().to_string())
+    }
+
+    pub fn command(&self, line: &str, input: &str) -> Result<Command, Problem> {
+        let inside = |folder: &Option<PathBuf>, variable: &str, name: &str| {
+            let path = folder.as_ref().map(|folder| folder.join(name)).filter(|path| path.exists());
+            path.ok_or_else(|| Problem::Missing(format!("{name} is not in ${variable}")))
+        };
+        let word = |word: &str| match word.split_once("{data}/") {
+            Some((before, name)) => {
+                Ok(format!("{before}{}", inside(&self.places.data, "EXACTA_DATA", name)?.display()))
+            }
+            None => Ok(word.to_owned()),
+        };
+        let mut words = line
+            .replace("{input}", input)
+            .split(' ')
+            .map(word)
+            .collect::<Result<Vec<_>, Problem>>()?;
+        let program = match &*words.remove(0) {
+            "exacta" => self.places.exacta.clone(),
+            "instances.py" => {
+                words.insert(
+                    0,
+                    inside(&self.places.data, "EXACTA_DATA", "tools/instances.py")?
+                        .display()
+                        .to_string(),
+                );
+                "python3".into()
+            }
+            peer => inside(&self.places.peers, "EXACTA_PEERS", peer)?,
+        };
+        let mut command = Command::new(program);
+        match &words[..] {
+            [arguments @ .., sign, file] if sign == "<" => {
+                command.args(arguments).stdin(File::open(file)?)
+            }
+            arguments => command.args(arguments).stdin(Stdio::null()),
+        };
+        Ok(command)
+    }
+
+    /// Output goes to files, as in use. With `answer`, it is read afterwards.
+    pub fn measure(
+        &self,
+        line: &str,
+        input: &str,
+        answer: Option<Answer>,
+    ) -> Result<Measurement, Problem> {
+        let [out, err] = ["out", "err"].map(|name| self.scratch.path().join(name));
+        let mut command = self.command(line, input)?;
+        command.stdout(File::create(&out)?).stderr(File::create(&err)?);
+        let start = Instant::now();
+        let ended = command.spawn()?.wait4()?;
+        let time = start.elapsed();
+        // Status 1 is "no solution", and Knuth's programs end with any.
+        if ended.status.code().is_none_or(|code| code > 1 && line.starts_with("exacta")) {
+            return Err(Problem::Failed(format!("`{line}` ends with {}", ended.status)));
+        }
+        let answer = answer.map_or(Ok(String::new()), |answer| self.answer(answer, &out, &err))?;
+        Ok(Measurement { time, megabytes: ended.rusage.maxrss.div_ceil(1 << 20), answer })
+    }
+
+    fn answer(&self, answer: Answer, out: &Path, err: &Path) -> Result<String, Problem> {
+        Ok(match answer {
+            Answer::Count => {
+                let messages = String::from_utf8_lossy(&fs::read(err)?).into_owned();
+                let mut before = messages
+                    .rmatch_indices(" solution")
+                    .filter_map(|(at, _)| messages[..at].split_whitespace().next_back());
+                match before.find(|word| word.parse::<u64>().is_ok()) {
+                    Some(count) => count.into(),
+                    None => fs::read_to_string(out)?.trim().into(),
+                }
+            }
+            Answer::Output => {
+                let mut hasher = DefaultHasher::new();
+                hasher.write(&fs::read(out)?);
+                format!("digest {:x}", hasher.finish())
+            }
+            Answer::Size => {
+                let checked = self
+                    .command("exacta check {input} --from dlx", &out.display().to_string())?
+                    .output()?;
+                String::from_utf8_lossy(&checked.stdout).trim().into()
+            }
+            Answer::Nothing => String::new(),
+        })
+    }
+}

@@ -1,0 +1,9 @@
+//! The `exacta` command, end to end. The tests run it through `sh`, as a user does.
+
+mod cases;
+mod gallery;
+mod manual;
+mod saving;
+mod shell;
+mod slips;
+mod stopping;
