@@ -97,6 +97,7 @@ pub enum StatementKind {
     Distinct(FamilyId),
     Print(Expr),
     Draw { value: Expr, cells: Expr },
+    Note { value: Expr, cells: Expr },
     Fill { cells: Expr, value: Option<Expr> },
 }
 

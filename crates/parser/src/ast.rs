@@ -34,6 +34,7 @@ pub enum StatementKind {
     Symmetry(Vec<(Expr, Expr)>),
     Print(Expr),
     Draw { value: Expr, cells: Expr },
+    Note { value: Expr, cells: Expr },
     Fill { cells: Expr, value: Option<Expr> },
 }
 

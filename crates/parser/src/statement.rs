@@ -74,6 +74,7 @@ impl TreeBuilder {
             }
             Rule::print => Kind::Print(expr()),
             Rule::draw => Kind::Draw { value: expr(), cells: expr() },
+            Rule::note => Kind::Note { value: expr(), cells: expr() },
             Rule::fill => Kind::Fill { cells: expr(), value: exprs.next() },
             _ => {
                 let first = expr();

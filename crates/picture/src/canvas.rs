@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use exacta_diagnostic::printable;
 use exacta_geometry::{Cell, Grid};
 use unicode_width::UnicodeWidthStr;
@@ -28,6 +30,7 @@ impl Glyph {
 pub enum CanvasError {
     TooLarge,
     MixedGrids,
+    NoCorner,
 }
 
 /// What one cell shows. Regions count from 1, and 0 is none.
@@ -58,7 +61,11 @@ pub struct Canvas {
     texts: Vec<Box<str>>,
     /// The terminal columns of the widest text.
     pub(crate) width: usize,
-    pub(crate) regions: u32,
+    /// The text that each region was filled with.
+    pub(crate) regions: Vec<Glyph>,
+    /// Small texts in the corners of cells, and the columns of the widest.
+    pub(crate) notes: BTreeMap<Cell, Box<str>>,
+    pub(crate) note_width: usize,
 }
 
 impl Canvas {
@@ -71,7 +78,7 @@ impl Canvas {
         if let [byte @ b' '..=b'~'] = *text.as_bytes() {
             return Glyph::from_ascii(byte);
         }
-        let text = printable(text).replace('\n', "\\n").replace('\t', "\\t");
+        let text = one_line(text);
         self.width = self.width.max(text.width());
         if self.texts.last().is_none_or(|last| **last != text) {
             self.texts.push(text.into());
@@ -79,9 +86,20 @@ impl Canvas {
         Glyph(127 + self.texts.len() as u32)
     }
 
-    pub fn new_region(&mut self) -> u32 {
-        self.regions += 1;
-        self.regions
+    pub fn new_region(&mut self, glyph: Glyph) -> u32 {
+        self.regions.push(glyph);
+        self.regions.len() as u32
+    }
+
+    pub fn note(&mut self, grid: Grid, cell: Cell, text: &str) -> Result<(), CanvasError> {
+        if !matches!(grid, Grid::Square | Grid::Cube) {
+            return Err(CanvasError::NoCorner);
+        }
+        let text = one_line(text);
+        self.note_width = self.note_width.max(text.width());
+        self.notes.insert(cell, text.into());
+        let is_blank = self.at(cell).is_blank();
+        self.paint(grid, cell, if is_blank { Glyph::from_ascii(b' ') } else { Glyph::NONE }, 0)
     }
 
     /// Puts a glyph and a region on a cell. [`Glyph::NONE`] and region 0 leave what is there.
@@ -100,7 +118,8 @@ impl Canvas {
         if !inside || grid != self.grid || self.is_empty() {
             self.extend(grid, cell)?;
         }
-        if self.width > 1 && volume(self.extent()).saturating_mul(self.width) > MAX_CELLS {
+        let width = self.width.max(self.note_width);
+        if width > 1 && self.area().saturating_mul(width) > MAX_CELLS {
             return Err(CanvasError::TooLarge);
         }
         let position = self.position(cell);
@@ -212,18 +231,24 @@ impl Canvas {
     }
 
     pub(crate) fn reset_to(&mut self, other: &Self) {
-        let (mut paints, mut texts) =
-            (std::mem::take(&mut self.paints), std::mem::take(&mut self.texts));
-        texts.clone_from(&other.texts);
         if other.is_empty() {
             // The next picture is likely to need the same box.
-            paints.fill(Paint::default());
-            *self = Self { paints, texts, origin: self.origin, size: self.size, ..*other };
+            self.paints.fill(Paint::default());
         } else {
-            paints.clone_from(&other.paints);
-            *self = Self { paints, texts, ..*other };
+            self.paints.clone_from(&other.paints);
+            (self.origin, self.size) = (other.origin, other.size);
         }
+        self.texts.clone_from(&other.texts);
+        self.regions.clone_from(&other.regions);
+        self.notes.clone_from(&other.notes);
+        (self.is_begun, self.grid, self.low, self.high) =
+            (other.is_begun, other.grid, other.low, other.high);
+        (self.width, self.note_width) = (other.width, other.note_width);
     }
+}
+
+fn one_line(text: &str) -> String {
+    printable(text).replace('\n', "\\n").replace('\t', "\\t")
 }
 
 fn volume(extent: [usize; 3]) -> usize {

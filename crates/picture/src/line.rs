@@ -12,7 +12,7 @@ impl Page {
         let single = |glyph: Glyph| glyph == Glyph::NONE || canvas.text(glyph).chars().count() == 1;
         let spaced = !canvas.is_ascii() && !canvas.cells().all(|(_, paint)| single(paint.glyph));
         for (_, paints) in canvas.rows() {
-            if canvas.is_ascii() && canvas.regions == 0 {
+            if canvas.is_ascii() && canvas.regions.is_empty() {
                 out.extend(
                     paints
                         .iter()

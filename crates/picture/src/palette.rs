@@ -1,5 +1,7 @@
 //! Colours for regions, such that neighbours differ.
 
+use exacta_geometry::Grid;
+
 use crate::Canvas;
 
 /// Pale enough for black text: the red, green and blue for SVG, and the nearest terminal colour.
@@ -37,7 +39,7 @@ impl Tint {
 /// Regions take their turn in the reverse of an order that always removes one with fewer neighbours
 /// left than there are tints. Connected regions on a flat board always have such an order.
 pub fn tints(canvas: &Canvas) -> Vec<Tint> {
-    let count = canvas.regions as usize + 1;
+    let count = canvas.regions.len() + 1;
     let mut neighbors = vec![Vec::new(); count];
     for (cell, paint) in canvas.cells().filter(|(_, paint)| paint.region != 0) {
         let others = canvas.grid.around(cell).map(|other| canvas.at(other).region);
@@ -65,11 +67,19 @@ pub fn tints(canvas: &Canvas) -> Vec<Tint> {
     }
     order.extend((1..count).filter(|&region| degrees[region] >= PALETTE.len()));
 
+    // Regions with one text try the same tint first. Those with none use few tints, but in a solid,
+    // where the tint is all that joins a piece's layers.
+    let mut texts: Vec<&str> = canvas.regions.iter().map(|&glyph| canvas.text(glyph)).collect();
+    texts.sort_unstable();
+    texts.dedup();
+    let favorite = |region: usize| match canvas.text(canvas.regions[region - 1]) {
+        "" if canvas.grid == Grid::Cube => region - 1,
+        text => texts.partition_point(|other| *other < text),
+    };
     let mut tints = vec![None; count];
     for &region in order.iter().rev() {
-        // Starting from its own number keeps a piece's tint from one solution to the next.
         let mut choices =
-            (0..PALETTE.len()).map(|step| Some(Tint((region - 1 + step) % PALETTE.len())));
+            (0..PALETTE.len()).map(|step| Some(Tint((favorite(region) + step) % PALETTE.len())));
         tints[region] = choices
             .find(|tint| neighbors[region].iter().all(|&other| tints[other] != *tint))
             .flatten();

@@ -11,6 +11,10 @@ use crate::{Canvas, Page};
 
 /// The side of a square cell. All lengths are in SVG's user units.
 const CELL: f64 = 40.0;
+/// The size of the text on a cell, and of a note.
+const TEXT: f64 = 22.0;
+const WORDS: f64 = 15.0;
+const NOTE: f64 = 10.0;
 const MARGIN: f64 = 20.0;
 const CAPTION: f64 = 16.0;
 const LINE_HEIGHT: f64 = 1.4 * CAPTION;
@@ -98,10 +102,24 @@ impl Figure {
         if canvas.is_empty() {
             return;
         }
+        // All texts have one size. Squares grow wide for words, and other cells shrink their text.
+        let room = if canvas.grid == Grid::Triangle { 0.68 } else { 0.82 } * CELL;
+        let fitting = TEXT.min(0.66 * room).min(room / (ADVANCE * canvas.width.max(1) as f64));
+        let size = if matches!(canvas.grid, Grid::Square | Grid::Cube) {
+            fitting.max(WORDS)
+        } else {
+            fitting
+        };
+        let needed = (size * canvas.width as f64).max(NOTE * canvas.note_width as f64) * ADVANCE;
+        let cell_width = CELL + (needed - room).max(0.0).floor();
         let layer_pitch = canvas.extent()[1] as f64 + 0.5;
         let unplaced = |cell: Cell| {
             let across = f64::from(cell.layer - canvas.low.layer) * layer_pitch;
-            canvas.grid.corners(cell).into_iter().map(move |[x, y]| [(x + across) * CELL, y * CELL])
+            canvas
+                .grid
+                .corners(cell)
+                .into_iter()
+                .map(move |[x, y]| [(x + across) * cell_width, y * CELL])
         };
         let (mut low, mut high) = ([f64::MAX; 2], [f64::MIN; 2]);
         for corner in canvas.cells().flat_map(|(cell, _)| unplaced(cell)) {
@@ -124,7 +142,9 @@ impl Figure {
             for (side, other) in canvas.grid.around(cell).enumerate() {
                 let beyond = canvas.at(other);
                 if beyond.is_blank() || cell < other {
-                    let lines = if beyond.is_blank() || beyond.region != paint.region {
+                    let lines = if beyond.region != paint.region
+                        || beyond.is_blank() && canvas.regions.is_empty()
+                    {
                         &mut thick
                     } else {
                         &mut thin
@@ -138,15 +158,21 @@ impl Figure {
                 let [x, y] = [0, 1].map(|axis| {
                     corners.iter().map(|corner| corner[axis]).sum::<f64>() / corners.len() as f64
                 });
-                let room = if canvas.grid == Grid::Triangle { 0.68 } else { 0.82 } * CELL;
-                let size = (0.66 * room).min(room / (ADVANCE * text.width().max(1) as f64));
+                let below_notes = if canvas.notes.is_empty() { 0.0 } else { NOTE / 3.0 };
                 put!(
                     texts,
-                    "<text x=\"{}\" y=\"{}\" font-size=\"{}\">{}</text>\n",
+                    "<text x=\"{}\" y=\"{}\">{}</text>\n",
                     short(x),
-                    short(y + 0.36 * size),
-                    short(size),
+                    short(y + 0.36 * size + below_notes),
                     escaped(text)
+                );
+            }
+            if let Some(note) = canvas.notes.get(&cell) {
+                let (x, y) = (short(corners[0][0] + 3.0), short(corners[0][1] + NOTE + 1.0));
+                put!(
+                    texts,
+                    "<text x=\"{x}\" y=\"{y}\" font-size=\"{NOTE}\" text-anchor=\"start\">{}</text>\n",
+                    escaped(note)
                 );
             }
         }
@@ -161,7 +187,11 @@ impl Figure {
             self.svg,
             "<path fill=\"none\" stroke=\"#000\" stroke-width=\"2.5\" d=\"{thick}\"/>\n"
         );
-        put!(self.svg, "<g font-family=\"sans-serif\" text-anchor=\"middle\">\n{texts}</g>\n");
+        put!(
+            self.svg,
+            "<g font-family=\"sans-serif\" font-size=\"{}\" text-anchor=\"middle\">\n{texts}</g>\n",
+            short(size)
+        );
         self.width = self.width.max(high[0] - low[0]);
         self.height = top + high[1] - low[1] + CAPTION / 4.0;
     }

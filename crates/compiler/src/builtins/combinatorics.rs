@@ -28,6 +28,12 @@ pub const ALL: &[Builtin] = &[
             xs.iter().cloned().combinations(k)
         })
     }),
+    builtin("sequences(xs, k)", "every tuple of `k` members, repeats allowed", |call| {
+        let (xs, k) = (call.members(0)?, call.get(1, size)?);
+        tuples((xs.len() as f64).powf(k as f64), k, || {
+            itertools::repeat_n(xs.iter().cloned(), k).multi_cartesian_product()
+        })
+    }),
     builtin("subsets(xs)", "a list of every subset, the smaller first", subsets),
 ];
 

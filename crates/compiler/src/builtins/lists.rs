@@ -2,7 +2,7 @@ use exacta_diagnostic::{Code, plural};
 
 use super::{Builtin, Call, builtin};
 use crate::fault::{Fallible, Fault};
-use crate::value::{Collector, Kind, Map, Value};
+use crate::value::{Collector, Kind, Map, MapCollector, Value};
 
 pub const ALL: &[Builtin] = &[
     builtin("len(xs)", "the number of members, or of characters", |call| {
@@ -15,6 +15,13 @@ pub const ALL: &[Builtin] = &[
         collected(call)?.sorted()?.list()
     }),
     builtin("reverse(xs)", "a list, a tuple or a text from last to first", reverse),
+    builtin("map(pairs)", "a map from the first member of each pair to the second", |call| {
+        let pair = |pair: &Value| match &*pair.members()? {
+            [key, value] => Ok((key.clone(), value.clone())),
+            _ => Err(Fault::expected("a key and a value", pair)),
+        };
+        call.get(0, |pairs| MapCollector::of(pairs.members()?.iter().map(pair)))
+    }),
     builtin("keys(map)", "a list of the keys", |call| {
         Value::list(call.get(0, map)?.keys().cloned())
     }),

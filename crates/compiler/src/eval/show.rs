@@ -109,6 +109,25 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
+    pub(super) fn note(&mut self, value: &Expr, cells: &Expr) -> Outcome<()> {
+        let (value, targets) = (self.eval(value)?, self.eval(cells)?);
+        self.render(&value);
+        self.charge(targets.size() * (10 + self.memory.text.len()))?;
+        let memory = &mut *self.memory;
+        let noted =
+            targets.as_many().unwrap_or(std::slice::from_ref(&targets)).iter().try_for_each(
+                |target| {
+                    let (grid, cell) = target.cell()?;
+                    memory
+                        .page
+                        .canvas
+                        .note(grid, cell, &memory.text)
+                        .map_err(|error| unpaintable(error, target))
+                },
+            );
+        self.at(noted, cells.span)
+    }
+
     /// `draw` and `fill`.
     #[inline(never)]
     pub(super) fn paint(
@@ -129,7 +148,7 @@ impl<'a> Machine<'a> {
         let value = self.eval(cells)?;
         let targets = value.as_many().unwrap_or(std::slice::from_ref(&value));
         let canvas = &mut self.memory.page.canvas;
-        let region = if is_region { canvas.new_region() } else { 0 };
+        let region = if is_region { canvas.new_region(glyph) } else { 0 };
         let paint = |target: &Value| -> Fallible<()> {
             let (grid, cell) = target.cell()?;
             canvas.paint(grid, cell, glyph, region).map_err(|error| unpaintable(error, target))
@@ -150,6 +169,9 @@ fn unpaintable(error: CanvasError, cell: &Value) -> Fault {
             ),
         )
         .help("draw the cells nearer together, or use `print`"),
+        CanvasError::NoCorner => {
+            Fault::new(Code::BadValue, "only a square has room for a note").help("use `draw`")
+        }
         CanvasError::MixedGrids => Fault::new(
             Code::BadValue,
             format!("the cell {cell} is on another grid than those drawn before"),

@@ -94,6 +94,7 @@ impl Machine<'_> {
                 Ok(())
             }
             Kind::Print(value) => self.print(value),
+            Kind::Note { value, cells } => self.note(value, cells),
             Kind::Fill { cells, value } => self.paint(cells, value.as_ref(), true),
             Kind::Option(_) | Kind::Draw { .. } => unreachable!("`statement` runs these"),
         }

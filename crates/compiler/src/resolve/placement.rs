@@ -56,8 +56,10 @@ pub fn misplaced(statement: &Statement, place: Place, nested: bool) -> Option<Di
             "this is not a statement",
             "an option belongs inside `options { … }`; anything else starts with a keyword such as `let`",
         ),
-        (Kind::Print(_) | Kind::Draw { .. } | Kind::Fill { .. }, SHOW) => return None,
-        (Kind::Print(_) | Kind::Draw { .. } | Kind::Fill { .. }, _) => (
+        (Kind::Print(_) | Kind::Draw { .. } | Kind::Note { .. } | Kind::Fill { .. }, SHOW) => {
+            return None;
+        }
+        (Kind::Print(_) | Kind::Draw { .. } | Kind::Note { .. } | Kind::Fill { .. }, _) => (
             "this belongs in a `show` block",
             "put it inside `show { … }`, which runs for each solution",
         ),

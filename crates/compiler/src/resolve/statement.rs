@@ -146,6 +146,10 @@ impl Resolver<'_> {
                 Kind::Draw { value: self.expr(value), cells: self.expr(cells) },
                 Phase::Show as u8,
             ),
+            Written::Note { value, cells } => put(
+                Kind::Note { value: self.expr(value), cells: self.expr(cells) },
+                Phase::Show as u8,
+            ),
             Written::Fill { cells, value } => {
                 put(
                     Kind::Fill {

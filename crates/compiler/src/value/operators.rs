@@ -65,6 +65,9 @@ impl Value {
             (Kind::Tuple, Multiply, Kind::Integer) => {
                 each(self, &|part| part.apply(Multiply, right))
             }
+            (Kind::Set, Add, Kind::Tuple) => {
+                Collector::try_of(self.members()?.iter().map(|cell| cell.apply(Add, right)))?.set()
+            }
             (Kind::Integer, Multiply, Kind::Tuple) => right.combine(Multiply, self),
             (Kind::List, Add, Kind::List) => {
                 Self::list(self.members()?.iter().chain(&*right.members()?).cloned())

@@ -91,10 +91,10 @@ impl Puzzle {
     pub(super) fn clue_name(&self, position: usize) -> String {
         match self.origin.clues()[position] {
             Clue::Require(option) => self.names.option(option),
-            Clue::Forbid(option) => format!("not {}", self.names.option(option)),
+            Clue::Forbid(option) => format!("forbid {}", self.names.option(option)),
             Clue::RequireColor(item, color) => self.names.entry(Entry { item, color }),
             Clue::ForbidColor(item, color) => {
-                format!("not {}", self.names.entry(Entry { item, color }))
+                format!("forbid {}", self.names.entry(Entry { item, color }))
             }
         }
     }

@@ -449,6 +449,7 @@ impl<'a> Failure<'a> {
                 "for" => "write `for x in xs, y in ys if condition { … }`",
                 "if" => "write `if condition { … }`",
                 "draw" => "write `draw value at cells`",
+                "note" => "write `note value at cells`",
                 "use" => "write `use \"file.exa\"`",
                 _ => return None,
             },

@@ -14,10 +14,12 @@ impl Page {
     pub fn write_text(&self, color: bool, out: &mut Vec<u8>) {
         out.extend_from_slice(self.above.as_bytes());
         let canvas = &self.canvas;
-        if canvas.regions > 0 || canvas.grid == Grid::Triangle {
-            outline::draw(canvas, color).write(out);
-        } else if !canvas.is_empty() {
+        if canvas.is_empty()
+            || canvas.regions.is_empty() && canvas.notes.is_empty() && canvas.grid != Grid::Triangle
+        {
             plain(canvas, out);
+        } else {
+            outline::draw(canvas, color).write(out);
         }
         out.extend_from_slice(self.below.as_bytes());
     }
@@ -32,7 +34,7 @@ fn plain(canvas: &Canvas, out: &mut Vec<u8>) {
         leaning(cell.row) + (cell.column - canvas.low.column) as usize * pitch
     };
     let margin = if lean > 0 { canvas.cells().map(start).min().unwrap_or(0) } else { 0 };
-    for row in canvas.low.row..=canvas.high.row {
+    for row in (canvas.low.row..=canvas.high.row).filter(|_| !canvas.is_empty()) {
         let line = out.len();
         out.resize(line + leaning(row), b' ');
         for layer in canvas.low.layer..=canvas.high.layer {

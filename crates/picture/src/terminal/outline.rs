@@ -1,6 +1,7 @@
 //! Cells with a line along each side where one region ends.
 
 use exacta_geometry::{Cell, Grid};
+use unicode_width::UnicodeWidthStr;
 
 use super::LAYER_GAP;
 use super::screen::Screen;
@@ -34,7 +35,7 @@ impl<'a> Outliner<'a> {
     fn borders<const N: usize>(&self, cell: Cell) -> [bool; N] {
         let mut around = self.canvas.grid.around(cell);
         [(); N].map(|()| {
-            self.canvas.regions == 0
+            self.canvas.regions.is_empty()
                 || around.next().is_some_and(|other| self.region(other) != self.region(cell))
         })
     }
@@ -48,7 +49,7 @@ impl<'a> Outliner<'a> {
             [" ", "╵", "╶", "└", "╷", "│", "┌", "├", "╴", "┘", "─", "┴", "┐", "┤", "┬", "┼"];
         let canvas = self.canvas;
         let [rows, columns, layers] = canvas.extent();
-        let inner = canvas.width.max(1) + 2;
+        let inner = (canvas.width.max(1) + 2).max(canvas.note_width);
         let layer_width = columns * (inner + 1) + 1 + LAYER_GAP;
         let mut screen = Screen::new(layers * layer_width + inner, 2 * rows + 2);
         // Each cell draws its top left corner, so one more row and column finish the picture.
@@ -67,6 +68,9 @@ impl<'a> Outliner<'a> {
                 screen.tint(x, y, 1, tint(joint != 0));
                 screen.stroke(x + 1, y, inner, if arms[1] { "─" } else { " " });
                 screen.tint(x + 1, y, inner, tint(arms[1]));
+                if let Some(note) = canvas.notes.get(&cell) {
+                    screen.center(x + 1, y, note.width(), note);
+                }
                 screen.stroke(x, y + 1, 1, if arms[2] { "│" } else { " " });
                 screen.tint(x, y + 1, 1, tint(arms[2]));
                 screen.center(x + 1, y + 1, inner, canvas.text(canvas.at(cell).glyph));
