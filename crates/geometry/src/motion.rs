@@ -1,7 +1,5 @@
 //! Turning pieces and placing them on boards.
 
-use rustc_hash::FxHashMap;
-
 use crate::{Cell, Grid, Shape};
 
 /// What may be done to a piece.
@@ -87,18 +85,22 @@ impl Shape {
         let mut outlines: Vec<_> = turned.into_iter().filter_map(outline).collect();
         outlines.sort();
 
-        let positions: FxHashMap<Cell, usize> = board.cells().iter().copied().zip(0..).collect();
-        let mut spot = Vec::new();
-        for &anchor in board.cells() {
-            for (shifts, _) in
-                outlines.iter().filter(|(_, first)| grid.allows_shift(anchor.from(*first)))
-            {
-                spot.clear();
-                spot.extend(
-                    shifts.iter().map_while(|&shift| positions.get(&anchor.shifted(shift))),
-                );
-                if spot.len() == shifts.len() {
-                    place(&spot)?;
+        // Anchors ascend, and so does each shifted cell. Its search goes on from where it last ended.
+        let cells = board.cells();
+        let mut spots: Vec<Vec<usize>> =
+            outlines.iter().map(|(shifts, _)| vec![0; shifts.len()]).collect();
+        for &anchor in cells {
+            for ((shifts, first), spot) in outlines.iter().zip(&mut spots) {
+                let find = |(&shift, position): (&[i32; 3], &mut usize)| {
+                    let wanted = anchor.shifted(shift);
+                    *position +=
+                        cells[*position..].iter().take_while(|&&cell| cell < wanted).count();
+                    cells.get(*position) == Some(&wanted)
+                };
+                if grid.allows_shift(anchor.from(*first))
+                    && shifts.iter().zip(spot.iter_mut()).all(find)
+                {
+                    place(spot)?;
                 }
             }
         }

@@ -4,6 +4,8 @@
 //! their upper bounds. If no option meets more demand than it uses supply, and there is more demand
 //! than supply, then there is no solution.
 
+use std::collections::BTreeMap;
+
 use exacta_matrix::{Entry, ItemId, NO_COLOR, Problem, UNBOUNDED};
 
 use crate::Reason;
@@ -58,8 +60,33 @@ impl Weights {
         Some(totals)
     }
 
+    /// Makes each weight other than 0 and ±1 as telling as the options allow, so that a piece of
+    /// four cells weighs four and not five.
+    fn tighten(&mut self, problem: &Problem, culprits: &[Option<u32>]) {
+        let mut slacks = Vec::new();
+        let mut columns = BTreeMap::<ItemId, Vec<usize>>::new();
+        for (_, entries) in
+            problem.options().filter(|(option, _)| culprits[*option as usize].is_none())
+        {
+            let heavy = entries
+                .iter()
+                .filter(|entry| entry.color == NO_COLOR && self.0[entry.item as usize].abs() > 1);
+            heavy.for_each(|entry| columns.entry(entry.item).or_default().push(slacks.len()));
+            let (met, used) = self.of(entries);
+            slacks.push((used - met).max(0));
+        }
+        for (item, column) in columns {
+            let weight = &mut self.0[item as usize];
+            let most = if *weight < 0 { -*weight } else { i32::MAX - *weight };
+            let gain = column.iter().map(|&option| slacks[option]).fold(most.into(), i64::min);
+            column.iter().for_each(|&option| slacks[option] -= gain);
+            *weight += gain as i32;
+        }
+    }
+
     /// Drops supplies that meet no demand, and names the clues that the argument rests on.
     pub(crate) fn into_reason(mut self, problem: &Problem, culprits: &[Option<u32>]) -> Reason {
+        self.tighten(problem, culprits);
         let mut involved = vec![false; self.0.len()];
         for (_, entries) in problem.options().filter(|(option, entries)| {
             culprits[*option as usize].is_none() && self.of(entries).0 > 0

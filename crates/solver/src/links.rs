@@ -7,7 +7,7 @@
 //!
 //! This engine shares only the [`Problem`] with the other, so each is a check on the other.
 
-use exacta_matrix::{Color, Item, NO_COLOR, OptionId, Problem};
+use exacta_matrix::{Color, Entry, Item, NO_COLOR, OptionId, Problem};
 
 use crate::{Goal, Stats, Step};
 
@@ -16,17 +16,11 @@ use crate::{Goal, Stats, Step};
 struct Node {
     up: u32,
     down: u32,
-    /// The next node of the same option, in a circle.
-    right: u32,
     item: u32,
-}
-
-/// The rest of a node, kept apart because the innermost loops do not read it.
-#[derive(Clone, Copy, Default)]
-struct Detail {
-    left: u32,
+    /// The nodes of an option lie side by side, from this one to that one.
+    first: u32,
+    last: u32,
     color: Color,
-    option: OptionId,
 }
 
 /// An item's place in the circular list of open items, and how often it may still be covered.
@@ -37,9 +31,10 @@ struct Header {
     /// The length of its list.
     length: u32,
     primary: bool,
-    /// The options that it still needs, and that it can still take. Both may go below 0.
-    need: i64,
+    /// The options that it can still take. Options that agree on a colour take it below 0.
     room: i64,
+    /// How much of that room may stay unused.
+    slack: i64,
 }
 
 /// One decision: which option is the next to cover `item`.
@@ -55,7 +50,8 @@ struct Level {
 
 pub struct Links {
     nodes: Vec<Node>,
-    details: Vec<Detail>,
+    /// The option of each node.
+    options: Vec<OptionId>,
     /// One for each item, and a last one that heads the list of open items.
     headers: Vec<Header>,
     levels: Vec<Level>,
@@ -90,7 +86,7 @@ impl Links {
                     continue;
                 }
                 let chosen = self.levels.iter().filter(|level| level.node != level.item);
-                solution.extend(chosen.map(|level| self.details[level.node].option));
+                solution.extend(chosen.map(|level| self.options[level.node]));
                 return Step::Solution;
             };
             self.try_next(level);
@@ -105,8 +101,8 @@ impl Links {
         let (mut best, mut fewest) = (root, i64::MAX);
         let mut item = self.headers[root].right as usize;
         while item != root {
-            let Header { right, length, need, .. } = self.headers[item];
-            let ways = i64::from(length) + 1 - need.max(0);
+            let Header { right, length, room, slack, .. } = self.headers[item];
+            let ways = i64::from(length) + 1 - (room - slack).max(0);
             if ways <= 1 {
                 return Some((item, ways));
             }
@@ -138,11 +134,7 @@ impl Links {
                 self.hide(node);
                 self.set_aside.push(node);
             }
-            let mut other = self.nodes[node].right as usize;
-            while other != node {
-                self.commit(other);
-                other = self.nodes[other].right as usize;
-            }
+            self.others(node).for_each(|other| self.commit(other));
         } else if !self.is_full(item) {
             self.close(item);
         }
@@ -156,11 +148,7 @@ impl Links {
     #[inline(always)]
     fn take_back(&mut self, level: Level) {
         if level.node != level.item {
-            let mut other = self.details[level.node].left as usize;
-            while other != level.node {
-                self.uncommit(other);
-                other = self.details[other].left as usize;
-            }
+            self.others(level.node).rev().for_each(|other| self.uncommit(other));
         } else if !self.is_full(level.item) {
             self.reopen(level.item);
         }
@@ -171,10 +159,9 @@ impl Links {
     #[inline(always)]
     fn commit(&mut self, node: usize) {
         let item = self.nodes[node].item as usize;
-        self.headers[item].need -= 1;
         self.headers[item].room -= 1;
         if self.is_full(item) {
-            self.cover(item, self.details[node].color);
+            self.cover(item, self.nodes[node].color);
         }
     }
 
@@ -182,9 +169,8 @@ impl Links {
     fn uncommit(&mut self, node: usize) {
         let item = self.nodes[node].item as usize;
         if self.is_full(item) {
-            self.uncover(item, self.details[node].color);
+            self.uncover(item, self.nodes[node].color);
         }
-        self.headers[item].need += 1;
         self.headers[item].room += 1;
     }
 
@@ -193,7 +179,7 @@ impl Links {
         self.close(item);
         let mut node = self.nodes[item].down as usize;
         while node != item {
-            if color == NO_COLOR || self.details[node].color != color {
+            if color == NO_COLOR || self.nodes[node].color != color {
                 self.hide(node);
             }
             node = self.nodes[node].down as usize;
@@ -204,7 +190,7 @@ impl Links {
     fn uncover(&mut self, item: usize, color: Color) {
         let mut node = self.nodes[item].up as usize;
         while node != item {
-            if color == NO_COLOR || self.details[node].color != color {
+            if color == NO_COLOR || self.nodes[node].color != color {
                 self.unhide(node);
             }
             node = self.nodes[node].up as usize;
@@ -214,34 +200,33 @@ impl Links {
 
     /// Takes the node's option out of the lists of its other items.
     fn hide(&mut self, node: usize) {
-        let mut other = self.nodes[node].right as usize;
-        while other != node {
-            other = self.unlink(other);
-        }
+        self.others(node).for_each(|other| self.unlink(other));
     }
 
     fn unhide(&mut self, node: usize) {
-        let mut other = self.nodes[node].right as usize;
-        while other != node {
-            other = self.relink(other);
-        }
+        self.others(node).for_each(|other| self.relink(other));
     }
 
-    /// Takes a node out of its item's list, and gives the next node of its option.
-    fn unlink(&mut self, node: usize) -> usize {
-        let Node { up, down, right, item } = self.nodes[node];
+    /// The other nodes of the node's option.
+    #[inline(always)]
+    fn others(&self, node: usize) -> impl DoubleEndedIterator<Item = usize> + use<> {
+        let Node { first, last, .. } = self.nodes[node];
+        (first as usize..last as usize).map(move |other| other + usize::from(other >= node))
+    }
+
+    /// Takes a node out of its item's list.
+    fn unlink(&mut self, node: usize) {
+        let Node { up, down, item, .. } = self.nodes[node];
         self.nodes[up as usize].down = down;
         self.nodes[down as usize].up = up;
         self.headers[item as usize].length -= 1;
-        right as usize
     }
 
-    fn relink(&mut self, node: usize) -> usize {
-        let Node { up, down, right, item } = self.nodes[node];
+    fn relink(&mut self, node: usize) {
+        let Node { up, down, item, .. } = self.nodes[node];
         self.nodes[up as usize].down = node as u32;
         self.nodes[down as usize].up = node as u32;
         self.headers[item as usize].length += 1;
-        right as usize
     }
 
     /// Takes an item out of the list of open items. A secondary item is never in it.
@@ -265,17 +250,20 @@ impl Links {
 
     pub fn new(problem: &Problem, goal: Goal) -> Self {
         let root = problem.items().len();
+        let clamp = |bound: u64| bound.min(1 << 62) as i64;
         let header = |item: &Item| Header {
             left: root as u32,
             right: root as u32,
             length: 0,
             primary: item.is_primary(),
-            need: item.min().try_into().unwrap_or(i64::MAX),
-            room: item.max().try_into().unwrap_or(i64::MAX),
+            room: clamp(item.max()),
+            slack: clamp(item.max()) - clamp(item.min()),
         };
         let mut links = Self {
-            nodes: (0..root as u32).map(|i| Node { up: i, down: i, right: i, item: i }).collect(),
-            details: vec![Detail::default(); root],
+            nodes: (0..root as u32)
+                .map(|i| Node { up: i, down: i, item: i, first: i, last: i, color: NO_COLOR })
+                .collect(),
+            options: vec![0; root],
             headers: problem.items().iter().chain([&Item::Secondary]).map(header).collect(),
             levels: Vec::new(),
             set_aside: Vec::new(),
@@ -289,14 +277,19 @@ impl Links {
             links.reopen(item);
         }
         for (option, entries) in problem.options() {
-            let (first, length) = (links.nodes.len(), entries.len());
-            for (index, entry) in entries.iter().enumerate() {
-                let [left, right] =
-                    [length - 1, 1].map(|step| (first + (index + step) % length) as u32);
-                let up = links.nodes[entry.item as usize].up;
-                links.nodes.push(Node { up, down: entry.item, right, item: entry.item });
-                links.details.push(Detail { left, color: entry.color, option });
-                links.relink(first + index);
+            let first = links.nodes.len() as u32;
+            let last = first + entries.len() as u32 - 1;
+            for &Entry { item, color } in entries {
+                links.nodes.push(Node {
+                    up: links.nodes[item as usize].up,
+                    down: item,
+                    item,
+                    first,
+                    last,
+                    color,
+                });
+                links.options.push(option);
+                links.relink(links.nodes.len() - 1);
             }
         }
         for item in 0..root {

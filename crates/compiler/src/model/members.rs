@@ -147,10 +147,13 @@ impl Code {
         self.0 >> 62 != 1
     }
 
+    /// Loops meet keys whose last parts ascend, so runs of those share their place in the table.
+    /// The top bits, which the table compares first, still differ.
     #[inline(always)]
     fn hash(self) -> u64 {
-        let product = u128::from(self.0) * 0x9e37_79b9_7f4a_7c15;
-        product as u64 ^ (product >> 64) as u64
+        const RUN: u64 = 8;
+        let product = u128::from(self.0 / RUN) * 0x9e37_79b9_7f4a_7c15;
+        (product as u64 ^ (product >> 64) as u64).wrapping_add(self.0 % RUN * (1 << 57 | 1))
     }
 }
 

@@ -113,15 +113,17 @@ impl Scope {
         let built_in = Builtin::all()
             .map(|builtin| -> &str { builtin.name() })
             .chain(["chosen", "color", "true", "false"]);
-        let near = || {
-            closest(name, in_scope.chain(built_in)).map(|near| format!("did you mean `{near}`?"))
-        };
-        let help = habit(name)
-            .map(String::from)
-            .or_else(|| (self.unknown.len() < MOST_SUGGESTIONS).then(near)?);
+        let may_suggest = habit(name).is_none() && self.unknown.len() < MOST_SUGGESTIONS;
+        let near = may_suggest.then(|| closest(name, in_scope.chain(built_in))).flatten();
+        let help =
+            habit(name).map(String::from).or(near.map(|near| format!("did you mean `{near}`?")));
         let help = help.unwrap_or_else(|| format!("declare it first: a value with `let`, an item with `primary` or `secondary`; as text it is \"{name}\""));
-        let error = Diagnostic::new(Code::UnknownName, format!("`{name}` is not declared"))
+        let mut error = Diagnostic::new(Code::UnknownName, format!("`{name}` is not declared"))
             .label(span, "unknown name");
+        // The slip may as well be in the declaration.
+        if let Some(id) = near.and_then(|near| self.find(near)) {
+            error = error.label(self.symbols[id].name.span, "a name like it");
+        }
         self.unknown.insert(name.into(), (error.help(help), 1));
     }
 

@@ -28,6 +28,9 @@ struct Group<'a> {
     items: Vec<ItemId>,
 }
 
+/// Says what a group's weight means.
+type Worth<'a> = Box<dyn Fn(&Group) -> String + 'a>;
+
 /// `` `cell` item ``.
 fn noun(family: Option<&str>) -> String {
     family.map_or("item".into(), |family| format!("`{family}` item"))
@@ -76,7 +79,7 @@ pub fn weights(puzzle: &Puzzle, weights: &Weights, clues: &[usize]) -> Report {
         }
     };
     let mut rule = None;
-    let (message, worth): (_, Box<dyn Fn(&Group) -> String>) = match (needy, limited) {
+    let (message, worth): (_, Worth) = match (needy, limited) {
         (_, [unit]) if is_apart(unit, needy) => (
             format!(
                 "the {} items need {}, and there is room for only {supply}",
@@ -87,7 +90,7 @@ pub fn weights(puzzle: &Puzzle, weights: &Weights, clues: &[usize]) -> Report {
         ),
         ([unit], _) if is_apart(unit, limited) => (
             format!(
-                "the {} items fill {}, and there are {demand} to fill",
+                "the {} items can fill {}, and there are {demand} to fill",
                 families(limited),
                 plural(supply, &noun(unit.family))
             ),

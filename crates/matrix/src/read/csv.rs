@@ -118,9 +118,9 @@ fn split(line: &Line, delimiter: u8, cells: &mut Vec<Range<usize>>) {
     cells.clear();
     let bytes = &line.bytes;
     // NumPy writes `# ` before a header.
-    let mut start = if bytes.starts_with(b"# ") { 2 } else { 0 };
-    let mut quoted = false;
-    for at in start..=bytes.len() {
+    let skipped = if bytes.starts_with(b"# ") { 2 } else { 0 };
+    let (mut start, mut quoted) = (skipped, false);
+    for at in skipped..=bytes.len() {
         match bytes.get(at) {
             Some(b'"') => quoted = !quoted,
             Some(&byte) if quoted || byte != delimiter => {}

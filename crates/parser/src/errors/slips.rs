@@ -140,6 +140,8 @@ impl<'a> Failure<'a> {
     pub fn explain(&self) -> Diagnostic {
         self.inside_text()
             .or_else(|| self.foreign_token())
+            .or_else(|| self.doubled())
+            .or_else(|| self.block_as_value())
             .or_else(|| self.misspelt_statement())
             .or_else(|| self.unbalanced())
             .or_else(|| self.foreign_shape())
@@ -216,6 +218,49 @@ impl<'a> Failure<'a> {
             self.error(format!("`{}` is not part of the language", token.text), token, "here")
                 .help(help),
         )
+    }
+
+    /// `with with`, or `( (` that is never closed. Two brackets with no space between are usual.
+    fn doubled(&self) -> Option<Diagnostic> {
+        let start = self.context.statement.min(self.index).saturating_sub(1);
+        let read = self.tokens.all.get(start..=self.index)?;
+        let is_bracket = |token: &Token| token.closer().is_some() || token.is_closer();
+        let repeats = |pair: &&[Token]| {
+            let is_usual = is_bracket(&pair[0])
+                && (pair[0].range().end == pair[1].start || pair[0].text == "}");
+            pair[0].text == pair[1].text
+                && pair[0].line == pair[1].line
+                && !is_usual
+                && !matches!(pair[0].text, "-" | "not")
+        };
+        let token = read.windows(2).rev().take(3).find(repeats)?[1];
+        let what = if token.text.starts_with('"') {
+            "this text".into()
+        } else {
+            format!("`{}`", token.text)
+        };
+        let help = if token.is_value() {
+            "remove one, or put a comma or an operator between them"
+        } else {
+            "remove one"
+        };
+        Some(self.error(format!("{what} stands twice"), token, "again").help(help))
+    }
+
+    /// `for i in 1.. {`, where the block is read as a map.
+    fn block_as_value(&self) -> Option<Diagnostic> {
+        let (all, &open) = (&self.tokens.all, self.context.brackets.first()?);
+        let is_heading = matches!(all.get(self.context.statement)?.text, "for" | "if")
+            && self.context.statement < open;
+        let before = all[open.checked_sub(1)?];
+        (is_heading && all[open].text == "{" && all.get(open + 1)?.starts_line).then(|| {
+            self.error(
+                "expected a value, found the block's `{`",
+                before,
+                "expected a value after this",
+            )
+            .help("finish the heading before the `{`")
+        })
     }
 
     /// `lett x = 1`, or `within` for `with`.
@@ -328,6 +373,15 @@ impl<'a> Failure<'a> {
             "%" if found.starts_line && self.context.statement == self.index => {
                 ("a line cannot start with `%`", "a comment starts with `#`")
             }
+            "{" if self.expects(Rule::infix)
+                && !self.expects(Rule::open_brace)
+                && self.context.brackets.is_empty() =>
+            {
+                (
+                    "this block has no heading",
+                    "a block follows `for`, `if`, `items`, `options` or `show`",
+                )
+            }
             "==" if self.expects(Rule::equals) => {
                 ("expected `=`, found `==`", "`=` gives a value its name; `==` compares")
             }
@@ -353,11 +407,13 @@ impl<'a> Failure<'a> {
         let described =
             found.map_or("the end of the line".into(), |found| match found.text.chars().count() {
                 ..=30 => format!("`{}`", found.text),
-                _ => "this".into(),
+                _ => "a long value".into(),
             });
-        let Some(before) =
-            before.filter(|_| self.context.statement != self.index || found.is_none())
-        else {
+        let Some(before) = before.filter(|_| {
+            self.context.statement != self.index
+                || found.is_none()
+                || self.expects(Rule::open_brace)
+        }) else {
             let Some(found) = found else {
                 return Diagnostic::new(Code::Syntax, "the spec ends too soon");
             };
@@ -376,8 +432,10 @@ impl<'a> Failure<'a> {
             after_value && found.is_some_and(|found| found.is_value() || found.text == "(");
         let in_heading =
             [Rule::then_, Rule::at_, Rule::in_].into_iter().any(|rule| self.expects(rule));
-        let wanted =
-            EXPECTED[..8].iter().find(|(rule, _)| self.expects(*rule)).map(|(_, word)| word);
+        // An `if` statement is first tried as an `if` expression.
+        let is_likely =
+            |rule| self.expects(rule) && (rule != Rule::then_ || !self.expects(Rule::open_brace));
+        let wanted = EXPECTED[..8].iter().find(|(rule, _)| is_likely(*rule)).map(|(_, word)| word);
         let (what, help) = match wanted {
             _ if adjacent && !in_heading && self.expects(Rule::comma) => {
                 let or_colon =
@@ -388,7 +446,8 @@ impl<'a> Failure<'a> {
                 if after_value
                     || !self.expects(Rule::operation)
                         && !self.expects(Rule::argument)
-                        && !self.expects(Rule::pattern) =>
+                        && !self.expects(Rule::pattern)
+                        && !self.expects(Rule::name) =>
             {
                 (format!("`{word}`"), self.form().unwrap_or(&format!("add the `{word}`")).into())
             }
@@ -414,7 +473,7 @@ impl<'a> Failure<'a> {
                 let kind =
                     kind.unwrap_or(if is_value { "a value" } else { "the end of the statement" });
                 let help = self.form().filter(|_| !is_value).map_or(
-                    format!("add what is missing, or remove the `{}`", before.text),
+                    format!("something is missing after the `{}`", before.text),
                     String::from,
                 );
                 (kind.into(), help)
