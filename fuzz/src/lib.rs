@@ -35,9 +35,13 @@ fn search_and_write(mut puzzle: Puzzle) -> Result<(), Report> {
         write::json(named, &mut Vec::new()).unwrap();
         (write::dlx(named, &mut dlx).is_ok(), write::matrix(named, &mut matrix).is_ok())
     })?;
-    let files = [written.0.then(|| read::dlx("", &*dlx)), written.1.then(|| read::matrix("", &*matrix))];
+    let files =
+        [written.0.then(|| read::dlx("", &*dlx)), written.1.then(|| read::matrix("", &*matrix))];
     for file in files.into_iter().flatten() {
-        assert!(list(&mut file.unwrap().into())?.is_none_or(|other| other == count), "writing changes the count");
+        assert!(
+            list(&mut file.unwrap().into())?.is_none_or(|other| other == count),
+            "writing changes the count"
+        );
     }
     Ok(())
 }

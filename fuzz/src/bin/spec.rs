@@ -18,6 +18,10 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut parts = input.splitn(2, |&byte| byte == 0);
     let (spec, data) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
     if let Ok(text) = read_text("spec", spec, input.len()) {
-        exacta_fuzz::exercise(Puzzle::from_spec(Source::new("spec", &text), Arc::new(Everywhere(data.into())), &Params::default()));
+        exacta_fuzz::exercise(Puzzle::from_spec(
+            Source::new("spec", &text),
+            Arc::new(Everywhere(data.into())),
+            &Params::default(),
+        ));
     }
 });

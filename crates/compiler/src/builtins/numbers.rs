@@ -71,10 +71,22 @@ fn int(value: &Value) -> Fallible<Value> {
     match value {
         Value::Int(_) => Ok(value.clone()),
         Value::True | Value::False => Ok(Value::Int(value.boolean()?.into())),
-        _ => value.text()?.trim().parse().map(Value::Int).map_err(|_| {
+        _ => whole_number(value.text()?.trim()).map(Value::Int).ok_or_else(|| {
             Fault::new(Code::BadValue, format!("the text {value} is not an integer")).help(
                 "an integer is digits after an optional sign; leave other text out with an `if`",
             )
         }),
     }
+}
+
+/// Spreadsheets and NumPy write 12 as `12.0` and `1.2e+01`. But `1.000` may be a thousand.
+fn whole_number(text: &str) -> Option<i64> {
+    const EXACT: f64 = 1e15;
+    let is_ambiguous = text.ends_with(".000");
+    let float = || {
+        text.parse::<f64>()
+            .ok()
+            .filter(|number| number.fract() == 0.0 && number.abs() < EXACT && !is_ambiguous)
+    };
+    text.parse().ok().or_else(|| float().map(|number| number as i64))
 }

@@ -84,6 +84,13 @@ pub fn resolve(source: Source, files: Arc<dyn Files>, params: &Params) -> Result
         unit_families: Vec::new(),
         unit_shapes_model: false,
     };
+    if statements.is_empty() {
+        let warning = Diagnostic::new(
+            Code::EmptyFile,
+            format!("{} has no statements", resolver.program.sources[id].name),
+        );
+        resolver.report(warning.help("its only solution is the empty one"));
+    }
     resolver.block(&statements);
     resolver.check_params();
     resolver.scope.finish(&mut resolver.program.diagnostics);

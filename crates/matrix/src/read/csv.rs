@@ -61,7 +61,7 @@ pub fn csv(name: &str, input: impl Read) -> Result<MatrixFile, Report> {
                 None => {
                     let help = match column + labels {
                         0 => {
-                            "if this column labels the rows, leave the header's cell above it empty"
+                            "write 0 or 1; or, if this column labels the rows, leave the header's cell above it empty"
                         }
                         _ => "write 0 where a row does not cover a column",
                     };
@@ -109,7 +109,7 @@ fn first_entries(line: &Line, cells: &mut Vec<Range<usize>>) -> Option<u8> {
     let bits = texts.iter().filter(|text| bit(text.as_bytes()).is_some()).count();
     // Words with a space between them are a title, even if one of them is `1`.
     let has_entries = if delimiter == b' ' { 2 * bits > texts.len() } else { bits > 0 };
-    (!line.bytes.starts_with(b"#") && !numbered && (has_entries || all_numbers))
+    (!line.bytes.starts_with(b"# ") && !numbered && (has_entries || all_numbers))
         .then_some(delimiter)
 }
 
