@@ -25,8 +25,8 @@ impl Folder {
         }
         let root = self.root.canonicalize().map_err(FileError::Io)?;
         let whole = root.join(path);
-        // A missing file counts as where its nearest existing folder is, so that no answer tells
-        // what exists outside.
+        // A missing file counts as where its nearest existing folder is, so that a path outside
+        // is refused alike whether it exists or not.
         let exists = |path: &&Path| path.symlink_metadata().is_ok();
         let nearest =
             whole.ancestors().find(exists).and_then(|nearest| nearest.canonicalize().ok());

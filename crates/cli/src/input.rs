@@ -43,6 +43,16 @@ impl InputArgs {
         if reader != Reader::Spec && (self.each.is_some() || !self.params.is_empty()) {
             return Err(usage("only a spec has params".into(), "remove `-D` and `--each`"));
         }
+        if let Some((name, _)) = self
+            .each
+            .as_ref()
+            .filter(|(name, _)| self.params.iter().any(|(other, _)| other == name))
+        {
+            return Err(usage(
+                format!("both `-D` and `--each` set `{name}`"),
+                "remove one of them",
+            ));
+        }
         let named = self
             .params
             .iter()

@@ -76,7 +76,8 @@ pub enum Phase {
     Show = 8,
 }
 
-pub const EVERY_PHASE: u8 = 15;
+/// For a statement that runs whenever its block does. No union of phases equals it.
+pub const EVERY_PHASE: u8 = u8::MAX;
 
 pub struct Statement {
     pub kind: StatementKind,

@@ -27,16 +27,12 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = (usize, csv::StringRe
     let mut builder = csv::ReaderBuilder::new();
     builder.has_headers(false).flexible(true).trim(csv::Trim::All).delimiter(delimiter);
     let records = builder.from_reader(text.as_bytes()).into_records().flatten();
-    records.filter(|row| filled(row) > 0).map(move |row| {
+    records.filter(|row| width(row) > 0).map(move |row| {
         // A row's position is that of the empty lines before it.
         let (line, byte) =
             row.position().map_or((1, 0), |at| (at.line() as usize, at.byte() as usize));
         (line + text.bytes().skip(byte).take_while(|&byte| byte == b'\n').count(), row)
     })
-}
-
-fn filled(row: &csv::StringRecord) -> usize {
-    row.iter().filter(|cell| !cell.is_empty()).count()
 }
 
 /// The cells up to the last that is not empty.
@@ -59,15 +55,23 @@ fn table(name: &str, text: &str) -> Fallible<Value> {
         .filter(|d| *d == b',' || alike(d) > 0)
         .max_by_key(alike)
         .unwrap_or(b',');
-    let wide = rows(text, delimiter).take(SAMPLE).filter(|(_, row)| filled(row) > 1).count();
-    let all = rows(text, delimiter).take(SAMPLE).count();
-    // A row with one cell above a wider table is a title.
+    let widths: Vec<usize> =
+        rows(text, delimiter).take(SAMPLE).map(|(_, row)| width(&row)).collect();
+    let (wide, all) = (widths.iter().filter(|&&width| width > 1).count(), widths.len());
+    // A row with only its first cell, above a wider table, is a title.
     let has_titles = wide > 1 || 2 * wide >= all && wide > 0;
-    let mut rows = rows(text, delimiter).skip_while(|(_, row)| has_titles && filled(row) == 1);
+    let mut rows = rows(text, delimiter).skip_while(|(_, row)| has_titles && width(row) == 1);
 
     let fault = |line: usize, message: String| {
         Fault::new(Code::BadValue, format!("{name}:{line}: {message}"))
     };
+    // The reader ends an open quote with the file, so a further row shows whether one is open.
+    if let Some((line, last)) = self::rows(&format!("{text}\n\0"), delimiter).last()
+        && last.as_slice() != "\0"
+    {
+        return Err(fault(line, "a quote in this row is never closed".into())
+            .help("close it; a quote inside quotes is written twice"));
+    }
     let (header_line, header) = rows.next().ok_or_else(|| {
         fault(1, "the table has no header".into()).help("name the columns in the first row")
     })?;

@@ -162,9 +162,9 @@ impl Machine<'_> {
         })
     }
 
-    /// Pushes the items of `item = colour` without their colour, and gives that.
+    /// Pushes the items of `item = colour` without their colour. Gives that, and whether they are a list.
     #[inline]
-    pub(super) fn push_uncolored(&mut self, [items, color]: &[Expr; 2]) -> Outcome<Value> {
+    pub(super) fn push_uncolored(&mut self, [items, color]: &[Expr; 2]) -> Outcome<(Value, bool)> {
         let color_value = self.eval(color)?;
         let expands = if let ExprKind::Items(items) = &items.kind {
             self.push_items(items)?
@@ -191,7 +191,7 @@ impl Machine<'_> {
                 error.help("pair them up with `[item[i] = x for (i, x) in enumerate(xs)]`"),
             ));
         }
-        Ok(color_value)
+        Ok((color_value, expands))
     }
 
     /// Items, coloured or not, as a value: one, or a list where the subscripts expand.
@@ -200,8 +200,8 @@ impl Machine<'_> {
         let (is_list, color) = match &expr.kind {
             ExprKind::Items(items) => (self.push_items(items)?, None),
             ExprKind::Colored(parts) => {
-                let color = self.push_uncolored(parts)?;
-                (self.memory.entries.len() != base + 1, Some(color))
+                let (color, expands) = self.push_uncolored(parts)?;
+                (expands, Some(color))
             }
             _ => unreachable!("`compound` evaluates the other kinds"),
         };

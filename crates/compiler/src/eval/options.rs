@@ -72,7 +72,7 @@ impl Machine<'_> {
             ExprKind::Items(items) => self.push_items(items).map(drop),
             ExprKind::Colored(parts) => {
                 let base = self.memory.entries.len();
-                let color = self.push_uncolored(parts)?;
+                let (color, _) = self.push_uncolored(parts)?;
                 self.color_from(base, &color, expr.span)
             }
             _ => {

@@ -36,7 +36,9 @@ impl Value {
             return on_clash(self, other).map(|()| self.kind().cmp(&other.kind()));
         }
         if let (Some(a), Some(b)) = (self.as_tuple(), other.as_tuple()) {
-            if a.len() != b.len() && (self.is_tagged_cell() || other.is_tagged_cell()) {
+            if let (Some((a, _)), Some((b, _))) = (self.as_cell(), other.as_cell())
+                && a.shared_with(b).is_none()
+            {
                 on_clash(self, other)?;
             }
             // Every position is looked at, since a clash in a later one is a mistake too.
@@ -138,7 +140,9 @@ fn lexicographic<'a, E>(
 fn clash(a: &Value, b: &Value) -> Fault {
     let help = match [a.kind().min(b.kind()), a.kind().max(b.kind())] {
         [Kind::Integer, Kind::Text] => "convert one with `int(…)` or `text(…)`",
-        [Kind::Tuple, Kind::Tuple] => "a cell on this grid has its grid's name as a third part",
+        [Kind::Tuple, Kind::Tuple] => {
+            "these cells are on different grids; one of hexagons or triangles has its grid's name as a third part"
+        }
         [Kind::Tuple | Kind::List, Kind::List | Kind::Set] => {
             "convert one with `list(…)`, `set(…)` or `tuple(…)`"
         }

@@ -1,6 +1,7 @@
 //! The binary operators, but for `and` and `or`.
 
 use exacta_diagnostic::Code;
+use exacta_geometry::Grid;
 use exacta_parser::ast::Operator;
 use itertools::{EitherOrBoth, Itertools};
 
@@ -131,6 +132,21 @@ fn arithmetic(a: i64, operator: Operator, b: i64) -> Option<i64> {
 fn merge(a: &[Value], operator: Operator, b: &[Value]) -> Fallible<Value> {
     if let (Some(a), Some(b)) = (a.first(), b.first()) {
         a.compare(b)?;
+    }
+    let all = |values: &[Value], grid| {
+        !values.is_empty()
+            && values.iter().all(|value| value.as_cell().is_some_and(|cell| cell.0 == grid))
+    };
+    let is_flat = |values: &[Value]| matches!(values.first(), Some(Value::Pair(_)));
+    let (flat, solid) = if is_flat(a) { (a, b) } else { (b, a) };
+    if operator != Operator::Union
+        && is_flat(a) != is_flat(b)
+        && all(solid, Grid::Cube)
+        && all(flat, Grid::Square)
+    {
+        let fault =
+            Fault::new(Code::WrongKind, "a flat shape and a solid one have no cell in common");
+        return Err(fault.help("give the flat one a layer: `set([(r, c, 1) for (r, c) in cells])`"));
     }
     // A piece is often met with a whole board, which a merge would walk for every piece.
     let within = |few: &[Value], many: &[Value], wanted| {

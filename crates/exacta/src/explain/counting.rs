@@ -44,9 +44,7 @@ pub fn weights(puzzle: &Puzzle, weights: &Weights, clues: &[usize]) -> Report {
     let (demand, supply) = (totals.demand, totals.supply);
     let groups = groups(puzzle, weights);
     let (needy, limited) = groups.split_at(groups.partition_point(|group| group.weight > 0));
-    let options = problem.options().filter(|(option, entries)| {
-        culprits[*option as usize].is_none() && weights.of(entries) != (0, 0)
-    });
+    let options = problem.options().filter(|(option, _)| culprits[*option as usize].is_none());
     let label =
         |(option, _)| puzzle.origin.spec().and_then(|spec| spec.model().label_family(option));
     let option = options
@@ -58,6 +56,20 @@ pub fn weights(puzzle: &Puzzle, weights: &Weights, clues: &[usize]) -> Report {
         .map_or("option".into(), |label| format!("`{label}`"));
     let takes_one_each = options.clone().all(|(_, entries)| weights.of(entries) == (1, 1));
 
+    let is_whole = |group: &Group| {
+        (0..problem.items().len() as ItemId)
+            .filter(|&item| puzzle.names.item_family(item) == group.family)
+            .count()
+            == group.items.len()
+    };
+    // What the weights count of an item that has weight 1.
+    let units = |count: i128, unit: &Group| {
+        format!(
+            "{}{}",
+            plural(count, &noun(unit.family)),
+            if is_whole(unit) { String::new() } else { format!(" of group {}", unit.letter) }
+        )
+    };
     let families = |side: &[Group]| {
         side.iter()
             .filter_map(|group| group.family)
@@ -75,7 +87,7 @@ pub fn weights(puzzle: &Puzzle, weights: &Weights, clues: &[usize]) -> Report {
         if group.family == unit.family {
             String::new()
         } else {
-            format!(", each {verb} {}", plural(group.weight.abs(), &noun(unit.family)))
+            format!(", each {verb} {}", units(group.weight.abs().into(), unit))
         }
     };
     let mut rule = None;
@@ -84,7 +96,7 @@ pub fn weights(puzzle: &Puzzle, weights: &Weights, clues: &[usize]) -> Report {
             format!(
                 "the {} items need {}, and there is room for only {supply}",
                 families(needy),
-                plural(demand, &noun(unit.family))
+                units(demand, unit)
             ),
             Box::new(|group| fills(unit, "use taking at least", group)),
         ),
@@ -92,7 +104,7 @@ pub fn weights(puzzle: &Puzzle, weights: &Weights, clues: &[usize]) -> Report {
             format!(
                 "the {} items can fill {}, and there are {demand} to fill",
                 families(limited),
-                plural(supply, &noun(unit.family))
+                units(supply, unit)
             ),
             Box::new(|group| fills(unit, "use filling at most", group)),
         ),
@@ -168,7 +180,8 @@ pub fn indivisible(puzzle: &Puzzle, items: &[ItemId], divisor: u64, clues: &[usi
     let total: u128 = items.iter().map(|&item| u128::from(puzzle.problem.item(item).min())).sum();
     let noun = noun(puzzle.names.item_family(items[0]));
     let message = format!(
-        "options cover {noun}s {divisor} at a time, and {total} is not a multiple of {divisor}"
+        "these {noun}s need {} in all, and every option gives them a multiple of {divisor}",
+        plural(total, "cover")
     );
     let mut finding = Finding::new(puzzle, Code::Counting, message);
     finding.note(format!("the items: {}", puzzle.item_names(items, GROUP_NAMES)));

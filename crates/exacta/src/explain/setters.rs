@@ -14,21 +14,20 @@ type Shown = (Vec<OptionId>, Page);
 pub fn unique(puzzle: &mut Puzzle, (_, page): &Shown) -> Result<Report, Report> {
     let clues = puzzle.origin.clues().to_vec();
     let mut spare = Vec::new();
-    for position in 0..clues.len() {
-        // Any new solution breaks the clue that is left out.
-        let mut others = clues.clone();
-        others[position] = match clues[position] {
-            Clue::Require(option) => Clue::Forbid(option),
-            Clue::Forbid(option) => Clue::Require(option),
-            Clue::RequireColor(item, color) => Clue::ForbidColor(item, color),
-            Clue::ForbidColor(item, color) => Clue::RequireColor(item, color),
-        };
-        let has_distinct = puzzle.origin.query(&[], Goal::List).distinct.is_some();
-        if has_distinct {
-            others.remove(position);
-        }
-        if puzzle.nth_solution(&others, usize::from(has_distinct))?.is_none() {
-            spare.push(position);
+    // Where a run of clues can go together, each of them can go alone.
+    // Few clues are tried one by one, since a puzzle without many of them may be hard to solve.
+    let length = (clues.len() / 1000).max(1);
+    let mut runs: Vec<_> = (0..clues.len())
+        .step_by(length)
+        .rev()
+        .map(|start| start..clues.len().min(start + length))
+        .collect();
+    while let Some(run) = runs.pop() {
+        let middle = run.start.midpoint(run.end);
+        if puzzle.nth_solution(&[&clues[..run.start], &clues[run.end..]].concat(), 1)?.is_none() {
+            spare.extend(run);
+        } else if run.len() > 1 {
+            runs.extend([middle..run.end, run.start..middle]);
         }
     }
     let mut finding = Finding::new(puzzle, Code::Unique, "the solution is unique");
