@@ -154,6 +154,15 @@ pub enum MessageFormat {
     Json,
 }
 
+impl SearchArgs {
+    pub fn threads(&self) -> usize {
+        const MOST: usize = 1024;
+        self.threads
+            .or_else(|| std::thread::available_parallelism().ok())
+            .map_or(1, |threads| threads.get().min(MOST))
+    }
+}
+
 impl Command {
     pub fn input(&self) -> &InputArgs {
         let (Self::Solve { input, .. }

@@ -94,7 +94,7 @@ impl Puzzle {
         varied
     }
 
-    /// The same puzzle with a search of its own, for another thread. The two share their problem.
+    /// The same puzzle with a search of its own on one thread. The two share their problem.
     pub fn fork(&self) -> Self {
         let mut fork = Self::new(self.problem.clone(), self.names.clone(), self.origin.clone());
         fork.set_engine(self.settings.engine);
@@ -103,6 +103,12 @@ impl Puzzle {
 
     pub fn set_engine(&mut self, engine: Engine) {
         self.settings.engine = engine;
+        self.searching = Searching::new(&self.problem, self.settings);
+    }
+
+    /// The most threads that a search may use. No result depends on it.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.settings.threads = threads.max(1);
         self.searching = Searching::new(&self.problem, self.settings);
     }
 

@@ -112,6 +112,11 @@ impl Puzzle {
         self.searching.search.stats()
     }
 
+    /// How the search under way branches, in words.
+    pub fn strategy(&self) -> String {
+        self.searching.search.strategy().unwrap_or_default().to_string()
+    }
+
     pub fn count(&mut self) -> Result<u64, Report> {
         self.start(Goal::Count);
         while self.advance()? != Step::Done {}

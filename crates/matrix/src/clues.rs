@@ -30,7 +30,10 @@ impl Problem {
         if clues.is_empty() {
             return Cow::Borrowed(self);
         }
-        let allowed: Vec<bool> = self.ruled_out_by(clues).iter().map(Option::is_none).collect();
+        let allowed: Vec<bool> = (0..)
+            .zip(self.ruled_out_by(clues))
+            .map(|(option, culprit)| culprit.is_none() && !self.option(option).is_empty())
+            .collect();
         let implied = self.implied_colors(clues, &allowed);
         let mut items = self.items.clone();
         let mut added = FxHashMap::default();

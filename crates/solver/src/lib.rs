@@ -8,11 +8,13 @@
 mod auto;
 mod classes;
 mod links;
+mod pilot;
 mod search;
 mod settings;
 mod solver;
 mod step;
 
+pub use auto::{Rule, Strategy};
 pub use search::{Query, Search};
 pub use settings::{Engine, Settings};
 pub use solver::Solver;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use exacta_matrix::{Clue, OptionId, Problem};
 
 use crate::classes::Classes;
-use crate::{Goal, Settings, Solver, Stats, Step};
+use crate::{Goal, Settings, Solver, Stats, Step, Strategy};
 
 /// What a check of one solution counts as.
 const CHECK_WORK: u64 = 2000;
@@ -56,7 +56,15 @@ impl Search {
         self.classes = distinct.map(|distinct| Classes::new(distinct.clone(), query.clues));
         (self.goal, self.checked) = (query.goal, query.checked);
         (self.task_is_done, self.own, self.rejected) = (false, Stats::default(), 0);
-        self.solver.start(query.clues, if self.is_plain() { query.goal } else { Goal::List });
+        self.solver.start(query.clues, self.solver_goal());
+    }
+
+    fn solver_goal(&self) -> Goal {
+        match (self.checked, &self.classes) {
+            (true, _) => Goal::List,
+            (false, Some(_)) => Goal::Find,
+            (false, None) => self.goal,
+        }
     }
 
     /// Whether the solver may count solutions without showing them.
@@ -92,7 +100,7 @@ impl Search {
                         classes.split(self.solver.problem(), self.solver.solution());
                         self.task_is_done = true;
                     }
-                    if self.goal == Goal::List {
+                    if self.goal != Goal::Count {
                         return Ok(Step::Solution);
                     }
                 }
@@ -102,10 +110,10 @@ impl Search {
     }
 
     fn start_next_task(&mut self) -> bool {
-        let stats = self.stats();
+        let (stats, goal) = (self.stats(), self.solver_goal());
         let Some(clues) = self.classes.as_mut().and_then(Classes::next_task) else { return false };
         self.own = Stats { work: stats.work + 50 * clues.len() as u64, ..stats };
-        self.solver.start(clues, Goal::List);
+        self.solver.start(clues, goal);
         self.task_is_done = false;
         true
     }
@@ -120,8 +128,17 @@ impl Search {
         if self.is_plain() {
             solver
         } else {
-            Stats { nodes: own.nodes + solver.nodes, work: own.work + solver.work, ..own }
+            Stats {
+                nodes: own.nodes + solver.nodes,
+                work: own.work + solver.work,
+                chain: own.work + solver.chain,
+                ..own
+            }
         }
+    }
+
+    pub fn strategy(&self) -> Option<Strategy> {
+        self.solver.strategy()
     }
 
     /// The exact covers that have failed the check.

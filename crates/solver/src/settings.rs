@@ -1,3 +1,5 @@
+use crate::Strategy;
+
 /// A method of search. All give the same set of solutions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Engine {
@@ -8,10 +10,19 @@ pub enum Engine {
     Links,
 }
 
-/// Every tuning knob. Tests vary them; users need only `engine`.
+/// Every tuning knob. Tests vary them; users need only `engine` and `threads`.
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
     pub engine: Engine,
+    /// The most that search at once. No result depends on it.
+    pub threads: usize,
+    /// The only strategy to consider once the search is planned.
+    pub strategy: Option<Strategy>,
+    /// The work before a search is planned, of the first sample of a strategy, and between two
+    /// cuts of a task.
+    pub solo_work: u64,
+    pub sample_work: u64,
+    pub task_work: u64,
     /// Leave out the instructions that are chosen at run time.
     pub portable: bool,
     /// The most live options that go into bitsets.
@@ -30,6 +41,11 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             engine: Engine::Auto,
+            threads: 1,
+            strategy: None,
+            solo_work: 20_000_000,
+            sample_work: 2_000_000,
+            task_work: 12_000_000,
             portable: false,
             bitset_options: 1 << 16,
             cache_words: 1 << 20,

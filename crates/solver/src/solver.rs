@@ -2,9 +2,9 @@ use std::sync::Arc;
 
 use exacta_matrix::{Clue, OptionId, Problem};
 
-use crate::auto::Auto;
 use crate::links::Links;
-use crate::{Engine, Goal, Settings, Stats, Step};
+use crate::pilot::Pilot;
+use crate::{Engine, Goal, Settings, Stats, Step, Strategy};
 
 /// Searches one problem, under one set of clues at a time.
 pub struct Solver {
@@ -19,7 +19,7 @@ enum Running {
     Links(Box<Links>),
     /// On the problem with these clues about colours built in. Its tables serve every search that
     /// has the same ones.
-    Auto(Box<Auto>, Vec<Clue>),
+    Auto(Box<Pilot>, Vec<Clue>),
 }
 
 impl Solver {
@@ -42,8 +42,8 @@ impl Solver {
             clues.iter().copied().filter(|clue| clue.is_about_color()).collect();
         let mut auto = match self.search.take() {
             Some(Running::Auto(auto, built_in)) if built_in == colors => auto,
-            _ if colors.is_empty() => Box::new(Auto::new(self.problem.clone(), self.settings)),
-            _ => Box::new(Auto::new(
+            _ if colors.is_empty() => Box::new(Pilot::new(self.problem.clone(), self.settings)),
+            _ => Box::new(Pilot::new(
                 Arc::new(self.problem.with_clues(&colors).into_owned()),
                 self.settings,
             )),
@@ -52,7 +52,7 @@ impl Solver {
         self.search = Some(Running::Auto(auto, colors));
     }
 
-    /// Goes on for about `work` units, or to the next solution if the goal is to list them.
+    /// Goes on for about `work` units or some milliseconds, or to the next solution if the goal is to list them.
     pub fn run(&mut self, work: u64) -> Step {
         let until = self.stats().work.saturating_add(work);
         self.solution.clear();
@@ -88,6 +88,11 @@ impl Solver {
     /// The ascending options of the solution at which [`run`](Self::run) has just stopped.
     pub fn solution(&self) -> &[OptionId] {
         &self.solution
+    }
+
+    /// The strategy in use, unless the engine has only one.
+    pub fn strategy(&self) -> Option<Strategy> {
+        if let Some(Running::Auto(pilot, _)) = &self.search { Some(pilot.strategy()) } else { None }
     }
 
     pub fn stats(&self) -> Stats {

@@ -6,6 +6,8 @@ pub enum Goal {
     Count,
     /// Each solution.
     List,
+    /// Each solution, but the caller is likely to stop after the first few.
+    Find,
 }
 
 /// Why a slice of a search ended.
@@ -26,6 +28,9 @@ pub struct Stats {
     pub nodes: u64,
     /// Counted work. A unit is about a processor cycle, but is the same on every machine.
     pub work: u64,
+    /// The longest run of that work in which each piece waits for the one before. No number of
+    /// threads can take less.
+    pub chain: u64,
 }
 
 impl std::ops::AddAssign for Stats {
@@ -33,5 +38,6 @@ impl std::ops::AddAssign for Stats {
         self.solutions += other.solutions;
         self.nodes += other.nodes;
         self.work += other.work;
+        self.chain = self.chain.max(other.chain);
     }
 }

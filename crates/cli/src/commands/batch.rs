@@ -3,7 +3,6 @@
 //! Threads take the lines in chunks, and each chunk's output is held until those before it are out.
 
 use std::collections::VecDeque;
-use std::num::NonZeroUsize;
 use std::sync::{Mutex, mpsc};
 use std::time::{Duration, Instant};
 
@@ -46,12 +45,7 @@ struct Progress {
 
 impl Run<'_> {
     pub(super) fn each(&mut self, puzzle: &Puzzle, lines: &mut Lines) -> Result<Status, Failure> {
-        let threads = self
-            .cli
-            .search
-            .threads
-            .or_else(|| std::thread::available_parallelism().ok())
-            .map_or(1, NonZeroUsize::get);
+        let threads = self.cli.search.threads();
         let (file, template) = (lines.line.file.clone(), self.held());
         let (jobs, queue) = mpsc::channel::<(Chunk, mpsc::Sender<Answers>)>();
         let queue = Mutex::new(queue);

@@ -99,7 +99,7 @@ impl<'a> Run<'a> {
         let mut input = self.cli.command.input().load()?;
         let loading = start.elapsed();
         if let Input::One(puzzle) | Input::Each(puzzle, _) = &mut input {
-            self.choose_engine(puzzle);
+            self.configure(puzzle);
             puzzle.warnings().inspect(|warnings| self.messenger.report(warnings));
         }
         let outcome = match &mut input {
@@ -116,7 +116,8 @@ impl<'a> Run<'a> {
         outcome
     }
 
-    fn choose_engine(&self, puzzle: &mut Puzzle) {
+    fn configure(&self, puzzle: &mut Puzzle) {
+        puzzle.set_threads(self.cli.search.threads());
         if self.cli.search.engine == args::Engine::Links {
             puzzle.set_engine(exacta::Engine::Links);
         }
@@ -126,7 +127,7 @@ impl<'a> Run<'a> {
         let mut worst = Status::Done;
         for (number, case) in (1..).zip(cases) {
             let mut puzzle = Puzzle::from(case?);
-            self.choose_engine(&mut puzzle);
+            self.configure(&mut puzzle);
             // Rows of zeros and equal rows do not change whether there is a cover.
             if !matches!(self.cli.command, Command::Solve { .. }) {
                 puzzle.warnings().inspect(|warnings| self.report(warnings));
@@ -167,8 +168,12 @@ impl<'a> Run<'a> {
                 ("entries", problem.entry_count().into()),
             ]);
         }
+        if let Input::One(puzzle) = input {
+            rows.push(("strategy", puzzle.strategy().into()));
+            rows.extend((chain > 0).then(|| ("work_chain", chain.into())));
+        }
         let seconds = |time: Duration| (time.as_micros() as f64 / 1e6).into();
-        let Stats { solutions, nodes, work } = self.totals;
+        let Stats { solutions, nodes, work, chain } = self.totals;
         rows.extend([
             ("solutions", solutions.into()),
             ("nodes", nodes.into()),

@@ -62,11 +62,16 @@ impl Run<'_> {
             if let Command::Solve { format, .. } = self.cli.command { format } else { None };
         let in_words = matches!(format, None | Some(Format::Text));
         if self.reader == Reader::Cases && in_words {
-            let found = self.search(puzzle, Goal::List, 1, false)?;
+            let found = self.search(puzzle, Goal::Find, 1, false)?;
             self.output.line(if found > 0 { "Yes" } else { "No" })?;
             return Ok(Status::Done);
         }
-        match self.search(puzzle, Goal::List, most, true)? {
+        match self.search(
+            puzzle,
+            if most == u64::MAX { Goal::List } else { Goal::Find },
+            most,
+            true,
+        )? {
             0 if place.is_some() => self.output.placeholder("no solution")?,
             0 if in_words && matches!(self.reader, Reader::Matrix | Reader::Csv) => {
                 self.output.line("No Solution!")?
@@ -95,7 +100,7 @@ impl Run<'_> {
 
     /// `explain` on one puzzle of a batch.
     pub(super) fn classify(&mut self, puzzle: &mut Puzzle) -> Result<Status, Failure> {
-        let found = self.search(puzzle, Goal::List, 2, false)?;
+        let found = self.search(puzzle, Goal::Find, 2, false)?;
         self.output.line(["no solution", "unique", "several"][found as usize])?;
         Ok(Status::Done)
     }

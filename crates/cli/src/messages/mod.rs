@@ -53,7 +53,13 @@ impl Messenger {
         write(&match self.0.message_format {
             MessageFormat::Human => rows
                 .iter()
-                .map(|(name, value)| format!("{:>12}  {value}\n", name.replace('_', " ")))
+                .map(|(name, value)| {
+                    format!(
+                        "{:>12}  {}\n",
+                        name.replace('_', " "),
+                        value.to_string().trim_matches('"')
+                    )
+                })
                 .collect(),
             MessageFormat::Json => format!(
                 "{}\n",

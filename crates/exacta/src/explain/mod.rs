@@ -67,7 +67,7 @@ impl Puzzle {
     /// With no solution, why. With one, which clues are spare. With several, where two differ and
     /// what all share.
     pub fn explain(&mut self) -> Result<Report, Report> {
-        self.start(Goal::List);
+        self.start(Goal::Find);
         let mut found = Vec::new();
         while found.len() < 2 {
             match self.advance()? {

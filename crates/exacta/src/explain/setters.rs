@@ -53,7 +53,7 @@ pub fn several(
     puzzle: &mut Puzzle,
     [(first, first_page), (second, second_page)]: [&Shown; 2],
 ) -> Result<Report, Report> {
-    let distinct = puzzle.origin.query(&[], Goal::List).distinct.cloned();
+    let distinct = puzzle.origin.query(&[], Goal::Find).distinct.cloned();
     let matters =
         |option: &OptionId| distinct.as_ref().is_none_or(|distinct| distinct[*option as usize]);
     let compared = |a: &[OptionId], b: &[OptionId], in_both| {
@@ -107,7 +107,7 @@ impl Puzzle {
         clues: &[Clue],
         skipped: usize,
     ) -> Result<Option<Vec<OptionId>>, Report> {
-        self.searching.search.start(self.origin.query(clues, Goal::List));
+        self.searching.search.start(self.origin.query(clues, Goal::Find));
         loop {
             match self.run_slice()? {
                 Step::Solution if self.stats().solutions > skipped as u64 => {

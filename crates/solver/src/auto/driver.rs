@@ -5,7 +5,10 @@
 
 use exacta_matrix::OptionId;
 
+use super::dive::Dive;
 use super::forecast::Forecast;
+use super::task::Task;
+use super::weights::Weights;
 use crate::{Goal, Stats};
 
 /// Stands for an item that every option has.
@@ -57,6 +60,8 @@ struct Frame {
     item: u32,
     tries_left: u32,
     path_length: u32,
+    /// Where its options start in [`Walk::tried`].
+    first_tried: u32,
     live: u32,
     scanned_before: u64,
 }
@@ -73,7 +78,13 @@ pub struct Walk {
     /// The columns counted so far, and how many to expect below a node.
     pub scanned: u64,
     pub forecast: Forecast,
+    pub weights: Weights,
+    pub dive: Option<Dive>,
+    /// Set until the root is examined, if its own solution is not to be reached.
+    pub is_past_root: bool,
     frames: Vec<Frame>,
+    /// The options that the frames have tried, the current one of each last.
+    tried: Vec<OptionId>,
     at_new_root: bool,
 }
 
@@ -81,9 +92,44 @@ impl Walk {
     pub fn reset(&mut self, goal: Goal) {
         self.goal = goal;
         self.stats = Stats::default();
-        self.forecast = Forecast::default();
+        self.dive = None;
         self.path.clear();
         self.frames.clear();
+        self.tried.clear();
+    }
+
+    /// Takes the untried children out of the outermost of the first `frames` frames that has some.
+    /// The task lacks the forbidden options of the search's own.
+    pub fn split_off(&mut self, frames: usize) -> Option<Task> {
+        let depth = self.frames[..frames].iter().position(|frame| frame.tries_left > 0)?;
+        self.frames[depth].tries_left = 0;
+        let Frame { item, path_length, .. } = self.frames[depth];
+        let forbidden = (0..=depth).flat_map(|level| {
+            let tried = self.tried_at(level);
+            &tried[..tried.len() - usize::from(level < depth)]
+        });
+        Some(Task {
+            required: self.path[..path_length as usize].to_vec(),
+            forbidden: forbidden.copied().collect(),
+            is_past_root: item == ANY_ITEM,
+        })
+    }
+
+    fn tried_at(&self, level: usize) -> &[OptionId] {
+        let end =
+            self.frames.get(level + 1).map_or(self.tried.len(), |inner| inner.first_tried as usize);
+        &self.tried[self.frames[level].first_tried as usize..end]
+    }
+
+    /// At a pause, the share of the sub-tree of the frame at `depth` that is done, if siblings were equal.
+    pub fn share_done(&self, depth: usize) -> f64 {
+        let (mut done, mut share) = (0.0, 1.0);
+        for level in depth..self.frames.len() {
+            let begun = self.tried_at(level).len() as f64;
+            share /= begun + f64::from(self.frames[level].tries_left);
+            done += share * (begun - f64::from(level + 1 < self.frames.len()));
+        }
+        done + share / 2.0
     }
 
     /// Makes the next node the root of a new layer, and gives that layer's base.
@@ -108,6 +154,7 @@ impl Walk {
                 };
                 if frame.tries_left == 0 {
                     self.forecast.record(frame.live, self.scanned - frame.scanned_before);
+                    self.tried.truncate(frame.first_tried as usize);
                     self.frames.pop();
                     continue;
                 }
@@ -116,8 +163,15 @@ impl Walk {
                 }
                 frame.tries_left -= 1;
                 self.stats.nodes += 1;
-                self.path.truncate(frame.path_length as usize);
-                state.descend(depth - 1, frame.item, self);
+                let (item, path_length) = (frame.item, frame.path_length as usize);
+                loop {
+                    self.path.truncate(path_length);
+                    state.descend(depth - 1, item, self);
+                    if self.dive.as_mut().is_none_or(|dive| dive.takes_child(self.stats.work)) {
+                        break;
+                    }
+                }
+                self.tried.push(self.path[path_length]);
             }
             match state.examine(self.depth(base), self) {
                 Verdict::Dead => {}
@@ -128,8 +182,9 @@ impl Walk {
                         self.branch(ANY_ITEM, spare, spare);
                     }
                     match self.goal {
+                        _ if std::mem::take(&mut self.is_past_root) => {}
                         Goal::Count => self.stats.solutions += 1,
-                        Goal::List => return Event::Solution,
+                        Goal::List | Goal::Find => return Event::Solution,
                     }
                 }
             }
@@ -137,8 +192,23 @@ impl Walk {
     }
 
     #[inline(always)]
-    fn branch(&mut self, item: u32, tries_left: u32, live: u32) {
-        let (path_length, scanned_before) = (self.path.len() as u32, self.scanned);
-        self.frames.push(Frame { item, tries_left, path_length, live, scanned_before });
+    fn branch(&mut self, item: u32, mut tries_left: u32, mut live: u32) {
+        if self
+            .dive
+            .as_mut()
+            .is_some_and(|dive| dive.picks_child(tries_left, live, self.stats.work))
+        {
+            // One child says nothing of the size of the sub-tree, so the forecast files it under no options.
+            (tries_left, live) = (1, 0);
+        }
+        let (path_length, first_tried) = (self.path.len() as u32, self.tried.len() as u32);
+        self.frames.push(Frame {
+            item,
+            tries_left,
+            path_length,
+            first_tried,
+            live,
+            scanned_before: self.scanned,
+        });
     }
 }

@@ -3,6 +3,7 @@
 /// An outcome fades by one part in this many at each later one.
 const MEMORY: u64 = 32;
 
+#[derive(Clone)]
 pub struct Forecast {
     /// For each size class, `MEMORY` times the recent mean.
     sums: [u64; 128],

@@ -110,7 +110,7 @@ impl Leaf {
         stats: &mut Stats,
     ) -> Option<u64> {
         self.queue.resize(QUEUE, Node::default());
-        let found = match (self.tiny.counted != 0, goal == Goal::List) {
+        let found = match (self.tiny.counted != 0, goal != Goal::Count) {
             (false, false) => apart(
                 simd,
                 #[inline(always)]

@@ -6,24 +6,32 @@
 
 mod bits;
 mod cpu;
+mod dive;
 mod driver;
 mod forecast;
 mod leaf;
 mod matrix;
 mod payoff;
 mod sparse;
+mod task;
+mod weights;
 
 use std::sync::Arc;
 
-use exacta_matrix::{Clue, OptionId, Problem};
+use exacta_matrix::{OptionId, Problem};
 use fearless_simd::{Level, Simd, dispatch};
 
 use self::bits::Tables;
+use self::dive::Dive;
 use self::driver::{Event, State, Walk};
+use self::forecast::Forecast;
 use self::leaf::Leaf;
 use self::matrix::Matrix;
 use self::payoff::{Payoff, Tactic, Trial};
 use self::sparse::Sparse;
+pub use self::task::{Lore, Task};
+use self::weights::Weights;
+pub use self::weights::{Rule, Strategy};
 use crate::{Goal, Settings, Stats, Step};
 
 pub struct Auto {
@@ -36,6 +44,8 @@ pub struct Auto {
     leaf: Leaf,
     payoff: Payoff,
     walk: Walk,
+    /// Those of the task in hand.
+    forbidden: Vec<OptionId>,
     /// The copies of the problem in use, outermost first. None are left when the search is done.
     layers: Vec<Layer>,
 }
@@ -72,34 +82,43 @@ impl Auto {
             leaf: Leaf::default(),
             payoff: Payoff::new(settings.leaf_warm_up),
             walk: Walk::default(),
+            forbidden: Vec::new(),
             layers: Vec::new(),
         }
     }
 
-    /// Starts at the root. Nothing learnt in an earlier search carries over, so the order of the
-    /// solutions depends on the clues alone. Clues about colours must be built into the problem.
-    pub fn start(&mut self, clues: &[Clue], goal: Goal) {
+    pub fn problem(&self) -> &Arc<Problem> {
+        &self.matrix.problem
+    }
+
+    /// So much work makes the cost of starting a task small beside it.
+    pub fn start_work(&self) -> u64 {
+        let for_each_entry = if self.sparse.is_some() { 300 } else { 10 };
+        (for_each_entry * self.matrix.size.entries as u64).min(self.settings.task_work * 1000)
+    }
+
+    /// Nothing of an earlier search carries over but `lore`, so the order of the solutions depends
+    /// on the arguments alone.
+    pub fn start(&mut self, task: &Task, lore: Option<Lore>, goal: Goal) {
+        let Task { required, forbidden, is_past_root } = task;
+        let fresh = || Lore {
+            weights: Weights::default(),
+            forecast: Forecast::default(),
+            payoff: Payoff::new(self.settings.leaf_warm_up),
+        };
+        Lore { weights: self.walk.weights, forecast: self.walk.forecast, payoff: self.payoff } =
+            lore.unwrap_or_else(fresh);
         self.walk.reset(goal);
+        self.walk.is_past_root = *is_past_root;
+        self.forbidden.clone_from(forbidden);
         self.leaf.clear();
-        self.payoff = Payoff::new(self.settings.leaf_warm_up);
         self.layers.clear();
-        let mut required = Vec::new();
-        let mut forbidden = Vec::new();
-        for clue in clues {
-            match *clue {
-                Clue::Require(option) => required.push(option),
-                Clue::Forbid(option) => forbidden.push(option),
-                Clue::RequireColor(..) | Clue::ForbidColor(..) => {}
-            }
-        }
-        required.sort_unstable();
-        required.dedup();
         let (matrix, walk) = (&self.matrix, &mut self.walk);
         self.tables.keep(usize::from(self.sparse.is_none()));
         let consistent = match &mut self.sparse {
-            Some(sparse) => sparse.on(matrix).restart(&required, &forbidden, walk),
+            Some(sparse) => sparse.on(matrix).restart(required, forbidden, walk),
             None => dispatch!(self.level, simd => {
-                self.tables.innermost::<_, 0, 0, false>(simd, matrix, &self.payoff).restart(&required, &forbidden, walk)
+                self.tables.innermost::<_, 0, 0, false>(simd, matrix, &self.payoff).restart(required, forbidden, walk)
             }),
         };
         if consistent {
@@ -109,6 +128,82 @@ impl Auto {
 
     pub fn stats(&self) -> Stats {
         self.walk.stats
+    }
+
+    pub fn lore(&self) -> Lore {
+        Lore {
+            weights: self.walk.weights.clone(),
+            forecast: self.walk.forecast.clone(),
+            payoff: self.payoff.rebased(self.walk.stats.work),
+        }
+    }
+
+    /// At a pause, takes out the part of the search that would come last, unless that is all of it.
+    pub fn give_away(&mut self) -> Option<Task> {
+        self.split_off(self.walk.depth(0).saturating_sub(1))
+    }
+
+    /// At a pause, takes out all that is left, in the order in which it would be searched.
+    pub fn remainder(&mut self) -> Vec<Task> {
+        let mut tasks: Vec<Task> =
+            std::iter::from_fn(|| self.split_off(self.walk.depth(0))).collect();
+        tasks.reverse();
+        tasks
+    }
+
+    fn split_off(&mut self, frames: usize) -> Option<Task> {
+        let mut task = self.walk.split_off(frames)?;
+        task.forbidden.extend(&self.forbidden);
+        Some(task)
+    }
+
+    /// Estimates the work of counting a task's solutions, and adds to `lore`. The dive ends at a
+    /// node that stands for `enough` others, and gives that about `work`.
+    pub fn dive(&mut self, task: &Task, lore: &mut Lore, seed: u64, enough: f64, work: u64) -> f64 {
+        self.start(task, Some(lore.clone()), Goal::Count);
+        self.walk.dive = Some(Dive::new(seed, enough));
+        let mark = |auto: &Self| auto.walk.dive.as_ref().map_or(0, Dive::mark);
+        let mut step = Step::Paused;
+        while step == Step::Paused && self.stats().work < mark(self) + work {
+            step = self.run(mark(self) + work, &mut Vec::new());
+        }
+        *lore = self.lore();
+        let share =
+            |dive: &Dive| if step == Step::Done { 1.0 } else { self.walk.share_done(dive.depth) };
+        self.walk.dive.as_ref().map_or(0.0, |dive| dive.estimate(self.stats().work, share(dive)))
+    }
+
+    /// The ascending options that the task's root has taken or left live, after looking ahead.
+    pub fn survivors(&mut self, task: &Task) -> Vec<OptionId> {
+        let strategy = Strategy { rule: Rule::Fewest, looks_ahead: true };
+        let payoff = Payoff::new(u64::MAX);
+        self.start(
+            task,
+            Some(Lore {
+                weights: Weights::new(strategy, 0),
+                forecast: Forecast::default(),
+                payoff,
+            }),
+            Goal::Count,
+        );
+        if self.run(0, &mut Vec::new()) == Step::Done {
+            return self
+                .walk
+                .path
+                .iter()
+                .chain(&task.required)
+                .copied()
+                .collect::<std::collections::BTreeSet<_>>()
+                .into_iter()
+                .collect();
+        }
+        let mut options = match &self.sparse {
+            Some(sparse) if self.tables.is_empty() => sparse.live_options(),
+            _ => self.tables.live_options(),
+        };
+        options.extend(&self.walk.path);
+        options.sort_unstable();
+        options
     }
 
     /// Searches until the counted work reaches `until`.

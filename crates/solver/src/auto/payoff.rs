@@ -39,17 +39,30 @@ struct Bucket {
     next_trial: u64,
 }
 
-pub struct Payoff([Bucket; leaf::WIDTH / OPTIONS_PER_BUCKET]);
+#[derive(Clone)]
+pub struct Payoff {
+    buckets: [Bucket; leaf::WIDTH / OPTIONS_PER_BUCKET],
+    /// The work of the searches that this was learnt in before.
+    age: u64,
+}
 
 impl Payoff {
     pub fn new(warm_up: u64) -> Self {
-        Self([Bucket { saved: 0, next_trial: warm_up }; _])
+        Self { buckets: [Bucket { saved: 0, next_trial: warm_up }; _], age: 0 }
+    }
+
+    /// For a search whose work starts from 0 when this one's is `now`.
+    pub fn rebased(&self, now: u64) -> Self {
+        let buckets = self
+            .buckets
+            .map(|bucket| Bucket { next_trial: bucket.next_trial.saturating_sub(now), ..bucket });
+        Self { buckets, age: self.age + now }
     }
 
     /// How to search a node with this many live options. `None` is a node that does not fit the kernel.
     #[inline(always)]
     pub fn tactic(&self, options: Option<usize>, now: u64) -> Tactic {
-        match options.map(|options| self.0[bucket(options)]) {
+        match options.map(|options| self.buckets[bucket(options)]) {
             Some(bucket) if now >= bucket.next_trial => Tactic::Both,
             Some(bucket) if bucket.saved > 0 => Tactic::Leaf,
             _ => Tactic::Branch,
@@ -72,11 +85,12 @@ impl Payoff {
 
     fn postpone(&mut self, options: usize, cost: u64, now: u64) {
         // Early trials come sooner, so that short searches learn too.
-        self.0[bucket(options)].next_trial = now + (cost * WORK_PER_TRIAL_WORK).min(now + cost);
+        self.buckets[bucket(options)].next_trial =
+            now + (cost * WORK_PER_TRIAL_WORK).min(self.age + now + cost);
     }
 
     fn record(&mut self, options: usize, saved: i64) {
-        let bucket = &mut self.0[bucket(options)];
+        let bucket = &mut self.buckets[bucket(options)];
         bucket.saved += saved - bucket.saved / MEMORY;
     }
 }

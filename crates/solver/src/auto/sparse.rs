@@ -111,6 +111,12 @@ impl Sparse {
 
     /// The open item with the fewest ways, given that none has fewer than two.
     fn choose(&mut self, walk: &mut Walk) -> Option<ItemId> {
+        if walk.weights.learns() {
+            walk.stats.work += 5 * self.open.len as u64;
+            return self
+                .open_items()
+                .min_by_key(|&item| (walk.weights.key(item, self.ways(item)), item));
+        }
         while let Some(item) = self.narrow.pop() {
             if self.open.contains(item) && self.ways(item) == 2 {
                 return Some(item);
@@ -257,8 +263,12 @@ impl State for SparseState<'_> {
                 continue;
             }
             match (sets.ways(item), sets.urgent.is_empty()) {
-                (0, _) => return Verdict::Dead,
+                (0, _) => {
+                    walk.weights.failed(item);
+                    return Verdict::Dead;
+                }
                 (1, _) => {
+                    walk.weights.tried(item);
                     let option =
                         sets.live_on(item).next().expect("an item with a way has an option");
                     self.take(option, walk);
@@ -291,6 +301,9 @@ impl State for SparseState<'_> {
         let mark = self.sets.mark();
         self.sets.marks.truncate(depth);
         self.sets.marks.push(mark);
+        if item != ANY_ITEM {
+            walk.weights.tried(item);
+        }
         self.include(option, item, walk);
     }
 }

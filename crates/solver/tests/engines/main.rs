@@ -14,7 +14,11 @@ const LINKS: fn() -> Settings = || Settings { engine: Engine::Links, ..Settings:
 
 /// The solutions in the order found, pausing every `slice` of work.
 fn list(solver: &mut Solver, clues: &[Clue], slice: u64) -> Solutions {
-    solver.start(clues, Goal::List);
+    list_for(Goal::List, solver, clues, slice)
+}
+
+fn list_for(goal: Goal, solver: &mut Solver, clues: &[Clue], slice: u64) -> Solutions {
+    solver.start(clues, goal);
     let mut solutions = Vec::new();
     loop {
         match solver.run(slice) {
@@ -51,7 +55,11 @@ fn assert_finds(
     case: &str,
 ) {
     let slice = 1 << rng.u32(0..24);
-    assert!(sorted(list(solver, clues, slice)) == *expected, "listing differs: {case}");
+    assert!(
+        sorted(list_for(if rng.bool() { Goal::List } else { Goal::Find }, solver, clues, slice))
+            == *expected,
+        "listing differs: {case}"
+    );
     assert_eq!(solver.stats().solutions, expected.len() as u64, "{case}");
     assert_eq!(count(solver, clues, slice), expected.len() as u64, "{case}");
 }
@@ -221,4 +229,27 @@ fn order_does_not_depend_on_pauses_the_processor_or_earlier_searches() {
     assert!(list(&mut solver, &[], 100) == first);
     let mut portable = Solver::new(problem, Settings { portable: true, ..Settings::default() });
     assert!(list(&mut portable, &[], 5000) == first);
+}
+
+#[test]
+fn order_and_work_do_not_depend_on_the_threads() {
+    for seed in 0..40 {
+        let rng = &mut Rng::with_seed(seed);
+        let problem = Arc::new(random::problem(rng, 24, 150, 4..7));
+        let settings = Settings { solo_work: 0, task_work: 2000, ..random::settings(rng) };
+        let goal = if rng.bool() { Goal::List } else { Goal::Find };
+        let run = |threads| {
+            let mut solver = Solver::new(problem.clone(), Settings { threads, ..settings });
+            solver.start(&[], goal);
+            let steps = std::iter::repeat_with(|| {
+                (solver.run(1 << threads.min(20)), solver.solution().to_vec())
+            });
+            let solutions = steps
+                .take_while(|(step, _)| *step != Step::Done)
+                .filter(|(step, _)| *step == Step::Solution);
+            (solutions.take(3000).collect::<Vec<_>>(), solver.stats())
+        };
+        let one = run(1);
+        assert!([2, 7, 64].into_iter().all(|threads| run(threads) == one), "seed {seed}");
+    }
 }

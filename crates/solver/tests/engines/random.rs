@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use exacta_matrix::{Builder, Clue, Entry, Item, NO_COLOR, OptionId, Problem, UNBOUNDED};
-use exacta_solver::{Engine, Settings};
+use exacta_solver::{Engine, Settings, Strategy};
 use fastrand::Rng;
 
 /// Most options come from partitions of the items, so that solutions exist.
@@ -58,6 +58,11 @@ pub fn clues(rng: &mut Rng, problem: &Problem) -> Vec<Clue> {
 pub fn settings(rng: &mut Rng) -> Settings {
     Settings {
         engine: Engine::Auto,
+        threads: *rng.choice(&[1, 1, 1, 2, 2, 7]).unwrap(),
+        strategy: Strategy::all().nth(rng.usize(0..8)),
+        solo_work: *rng.choice(&[0, 0, 300, 20_000, u64::MAX]).unwrap(),
+        sample_work: *rng.choice(&[1, 100, 3000]).unwrap(),
+        task_work: *rng.choice(&[0, 0, 1000, 100_000]).unwrap(),
         portable: rng.bool(),
         bitset_options: *rng.choice(&[0, 3, 6, 50, 200, 1 << 16]).unwrap(),
         cache_words: *rng.choice(&[1, 40, 1 << 20]).unwrap(),

@@ -124,7 +124,7 @@ impl Tables {
                 position,
                 words,
             ));
-            table.add_item(quotas[item as usize], counts);
+            table.add_item(item, quotas[item as usize], counts);
         }
         table.consider_tally(self.tally_ratio);
         table.reset_root();

@@ -46,6 +46,15 @@ pub struct Outer<'a> {
 }
 
 impl Table {
+    /// What a fetch is charged besides its counted misses. Only the outermost table has others, and
+    /// those matter only if its cache cannot hold every effect.
+    #[inline(always)]
+    pub fn miss_work(&self, is_outermost: bool) -> u64 {
+        u64::from(is_outermost && self.effects.tags.len() < self.options.len())
+            * 6
+            * self.words as u64
+    }
+
     /// Brings an option's effect into the cache, and gives its place there.
     #[inline(always)]
     pub fn fetch<S: Simd>(
@@ -83,7 +92,7 @@ impl Table {
             // This cache outlives the search. Counting its misses would let one search steer the next.
             return 0;
         };
-        let mut work = 30 + 3 * parent.words as u64;
+        let mut work = 30 + 3 * parent.words as u64 + parent.miss_work(tables.is_empty());
         let outer = &mut Outer { tables, slots: outer.slots, matrix: outer.matrix };
         let place = parent.fetch(simd, outer, self.packing.origins[option] as usize, &mut work);
         let effect = parent.effects.get(place, parent.words + parent.item_words);

@@ -8,10 +8,12 @@ mod build;
 mod effects;
 mod pack;
 mod state;
+mod support;
 mod table;
 mod tally;
 mod words;
 
+use exacta_matrix::OptionId;
 use fearless_simd::Simd;
 
 use self::state::BitState;
@@ -53,6 +55,12 @@ impl Tables {
     /// Drops all but the outermost `count` tables.
     pub fn keep(&mut self, count: usize) {
         self.in_use = count;
+    }
+
+    /// Those at the root of the innermost table.
+    pub fn live_options(&self) -> Vec<OptionId> {
+        let table = &self.tables[self.in_use - 1];
+        ones(table.node(0).0).map(|option| table.options[option]).collect()
     }
 
     pub fn pop(&mut self) {

@@ -143,7 +143,11 @@ impl Tables {
                 for (item, origin) in ones(&kept).enumerate() {
                     let column = row_mut(&mut table.columns, item, table.words);
                     table.packing.options.apply(simd, wide.column(origin), column);
-                    table.add_item(wide.quota(origin, depth), words::get(&wide.counted, origin));
+                    table.add_item(
+                        wide.items[origin],
+                        wide.quota(origin, depth),
+                        words::get(&wide.counted, origin),
+                    );
                 }
                 table.packing.kept = kept;
                 table.reset_root();

@@ -6,6 +6,7 @@ use fearless_simd::Simd;
 use super::effects::Outer;
 use super::table::{Node, Table};
 use super::words::{self, row, row_mut};
+use crate::auto::cpu::apart;
 use crate::auto::driver::{ANY_ITEM, State, Verdict, Walk};
 use crate::auto::leaf;
 use crate::auto::payoff::{Payoff, Tactic};
@@ -24,8 +25,9 @@ pub struct BitState<'a, S, const W: usize, const M: usize, const TALLY: bool> {
 
 /// What a pass over the open items found.
 enum Scan {
-    Dead,
-    /// The item with the fewest ways to go on, and their number.
+    /// With the item that has too few options.
+    Dead(usize),
+    /// The item to go on with, and its number of ways.
     Best(usize, u32),
     NoneOpen,
 }
@@ -92,27 +94,26 @@ impl<S: Simd, const W: usize, const M: usize, const TALLY: bool> BitState<'_, S,
         }
     }
 
-    /// Counts the options of every open item. `suspect` is tried first, and becomes the item that
-    /// has none.
+    /// Counts the options of every open item, and first those of `suspect`.
     #[inline(always)]
-    fn scan(&self, depth: usize, suspect: &mut u32, walk: &mut Walk) -> Scan {
-        let (words, item_words, stride) = self.widths();
+    fn scan<const LEARNS: bool>(&self, depth: usize, suspect: usize, walk: &mut Walk) -> Scan {
+        let (words, ..) = self.widths();
         let (table, live, open) = (&*self.table, self.live(depth), self.open(depth));
         let mut charge = |columns: u32| {
             walk.scanned += u64::from(columns);
-            walk.stats.work += 40 + u64::from(columns) * (4 + words as u64 / 2);
+            walk.stats.work += 40 + u64::from(columns) * (4 + u64::from(LEARNS) + words as u64 / 2);
         };
         if W != 1
-            && words::get(open, *suspect as usize)
-                & (words::fold_common(
-                    self.simd,
-                    live,
-                    row(&table.columns, *suspect as usize, words),
-                ) == 0)
+            && words::get(open, suspect)
+                & (words::fold_common(self.simd, live, row(&table.columns, suspect, words)) == 0)
         {
             charge(1);
-            return Scan::Dead;
+            return Scan::Dead(suspect);
         }
+        let rank = |item: usize, ways: u32| {
+            let key = if LEARNS { walk.weights.key(table.items[item], ways) } else { ways };
+            u64::from(key) << 32 | item as u64
+        };
         let mut best = u64::MAX;
         let mut scanned = 0;
         for (index, &open) in open.iter().enumerate() {
@@ -126,33 +127,70 @@ impl<S: Simd, const W: usize, const M: usize, const TALLY: bool> BitState<'_, S,
                 let column = row(columns, bit, words);
                 let mut ways = words::fold_common(self.simd, live, column);
                 if words >= words::FOLDED_WIDTH {
-                    if u64::from(ways) >= best >> 32 {
+                    if rank(64 * index + bit, ways) >= best {
                         continue;
                     }
                     ways = words::count_common(live, column);
                 }
                 if ways == 0 {
                     charge(scanned - rest.count_ones());
-                    *suspect = (64 * index + bit) as u32;
-                    return Scan::Dead;
+                    return Scan::Dead(64 * index + bit);
                 }
-                best = best.min(u64::from(ways) << 32 | (64 * index + bit) as u64);
+                best = best.min(rank(64 * index + bit, ways));
             }
             for bit in words::ones(&[counted]) {
-                let chosen = &table.nodes[depth * stride + words + item_words..][..words];
-                let column = row(columns, bit % 64, words);
-                let possible =
-                    words::count_common(live, column) + words::count_common(chosen, column);
-                let ways = (possible + 1).saturating_sub(table.quotas[64 * index + bit].need);
-                best = best.min(u64::from(ways) << 32 | (64 * index + bit) as u64);
+                best = best.min(rank(64 * index + bit, self.counted_ways(depth, 64 * index + bit)));
             }
         }
         charge(scanned);
+        let item = best as u32 as usize;
         match (best >> 32) as u32 {
-            0 => Scan::Dead,
+            0 => Scan::Dead(item),
             u32::MAX => Scan::NoneOpen,
-            ways => Scan::Best(best as u32 as usize, ways),
+            ways if ways == 1 || !LEARNS => Scan::Best(item, ways),
+            _ if words::get(&table.counted, item) => {
+                Scan::Best(item, self.counted_ways(depth, item))
+            }
+            _ => Scan::Best(item, words::count_common(live, row(&table.columns, item, words))),
         }
+    }
+
+    /// The options with which an open item that counts them can start.
+    #[inline(always)]
+    fn counted_ways(&self, depth: usize, item: usize) -> u32 {
+        let (words, item_words, stride) = self.widths();
+        let chosen = &self.table.nodes[depth * stride + words + item_words..][..words];
+        let column = row(&self.table.columns, item, words);
+        let possible =
+            words::count_common(self.live(depth), column) + words::count_common(chosen, column);
+        (possible + 1).saturating_sub(self.table.quotas[item].need)
+    }
+
+    /// Tells a rule that learns that an option is taken for the item.
+    #[inline(always)]
+    pub(super) fn note_try(&self, item: u32, walk: &mut Walk) {
+        if walk.weights.learns() && item != ANY_ITEM {
+            walk.weights.tried(self.table.items[item as usize]);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn dead(&self, item: usize, walk: &mut Walk) -> Verdict {
+        if walk.weights.learns() {
+            walk.weights.failed(self.table.items[item]);
+        }
+        Verdict::Dead
+    }
+
+    /// Whether the strategy has dropped options from a node that would otherwise branch.
+    #[inline(always)]
+    pub(super) fn looks_ahead(&mut self, depth: usize, walk: &mut Walk) -> bool {
+        walk.weights.strategy.looks_ahead
+            && apart(
+                self.simd,
+                #[inline(always)]
+                || self.drop_blocked(depth, walk),
+            )
     }
 
     /// Hands the node over if the leaf kernel or a narrower table would repay the copying.
@@ -206,16 +244,23 @@ impl<S: Simd, const W: usize, const M: usize, const TALLY: bool> State
             return self.examine_by_tally(depth, walk);
         }
         loop {
-            let mut suspect = self.table.suspects[self.newest];
-            match self.scan(depth, &mut suspect, walk) {
-                Scan::Dead => {
-                    self.table.suspects[self.newest] = suspect;
-                    return Verdict::Dead;
+            let suspect = self.table.suspects[self.newest] as usize;
+            let scan = if walk.weights.learns() {
+                self.scan::<true>(depth, suspect, walk)
+            } else {
+                self.scan::<false>(depth, suspect, walk)
+            };
+            match scan {
+                Scan::Dead(item) => {
+                    self.table.suspects[self.newest] = item as u32;
+                    return self.dead(item, walk);
                 }
                 Scan::NoneOpen => return Verdict::Solved { spare: words::count(self.live(depth)) },
                 Scan::Best(item, 1) => {
+                    self.note_try(item as u32, walk);
                     self.include(depth, self.first_option(depth, item as u32), walk)
                 }
+                Scan::Best(..) if self.looks_ahead(depth, walk) => {}
                 Scan::Best(item, tries) => return self.branch_or_shrink(depth, item, tries, walk),
             }
         }
@@ -236,6 +281,7 @@ impl<S: Simd, const W: usize, const M: usize, const TALLY: bool> State
             child[fixed..fixed + words].copy_from_slice(&parent[fixed..fixed + words]);
         }
         words::clear(parent, option);
+        self.note_try(item, walk);
         self.include(depth + 1, option, walk);
     }
 }

@@ -1,4 +1,4 @@
-use exacta_matrix::OptionId;
+use exacta_matrix::{ItemId, OptionId};
 
 use super::effects::Cache;
 use super::pack::Packing;
@@ -13,6 +13,7 @@ use crate::auto::matrix::Quota;
 #[derive(Default)]
 pub struct Table {
     pub options: Vec<OptionId>,
+    pub items: Vec<ItemId>,
     pub words: usize,
     pub item_words: usize,
     /// The options of each item.
@@ -33,6 +34,7 @@ pub struct Table {
     pub packing: Packing,
     /// Only the outermost table may use it.
     pub tally: Tally,
+    pub scratch: Vec<u64>,
 }
 
 impl Table {
@@ -43,6 +45,7 @@ impl Table {
         self.item_words = items.div_ceil(64).max(1);
         grow(&mut self.columns, 64 * self.item_words * self.words);
         self.quotas.clear();
+        self.items.clear();
         for set in [&mut self.counted, &mut self.needy] {
             set.clear();
             set.resize(self.item_words, 0);
@@ -53,7 +56,7 @@ impl Table {
 
     /// Appends an item whose column is already in place.
     #[inline(always)]
-    pub fn add_item(&mut self, quota: Quota, counts: bool) {
+    pub fn add_item(&mut self, item: ItemId, quota: Quota, counts: bool) {
         if quota.need > 0 {
             words::set(&mut self.needy, self.quotas.len());
         }
@@ -62,6 +65,7 @@ impl Table {
             self.has_counted = true;
         }
         self.quotas.push(quota);
+        self.items.push(item);
     }
 
     /// Makes the node at depth 0 the whole table.

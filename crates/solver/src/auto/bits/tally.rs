@@ -75,7 +75,7 @@ impl<S: Simd, const W: usize, const M: usize, const TALLY: bool> BitState<'_, S,
         self.inherit_counts(depth);
         loop {
             let simd = self.simd;
-            let Table { tally, nodes, columns, .. } = &mut *self.table;
+            let Table { tally, nodes, columns, items: ids, .. } = &mut *self.table;
             let (live, open) = row(nodes, depth, stride).split_at(words);
             let counts = &mut tally.counts[depth * (item_words + 1)..][..item_words + 1];
             let set = &mut tally.set[..words];
@@ -97,12 +97,26 @@ impl<S: Simd, const W: usize, const M: usize, const TALLY: bool> BitState<'_, S,
                 any_forced |= *forced;
             }
             if none != 0 {
-                return Verdict::Dead;
+                let emptied = walk
+                    .weights
+                    .learns()
+                    .then(|| ones(open).find(|&item| counts.as_flattened()[item] == 0));
+                return self.dead(emptied.flatten().unwrap_or(0), walk);
             } else if any_forced == 0 {
-                return match fewest(simd, counts, open) {
-                    Some((tries, item)) => self.branch_or_shrink(depth, item, tries.into(), walk),
-                    None => Verdict::Solved { spare: words::count(live) },
+                let best = if walk.weights.learns() {
+                    walk.stats.work += 3 * u64::from(words::count(open));
+                    let ways = ones(open).map(|item| (counts.as_flattened()[item], item));
+                    ways.min_by_key(|&(ways, item)| walk.weights.key(ids[item], ways.into()))
+                } else {
+                    fewest(simd, counts, open)
                 };
+                let Some((tries, item)) = best else {
+                    return Verdict::Solved { spare: words::count(live) };
+                };
+                if self.looks_ahead(depth, walk) {
+                    continue;
+                }
+                return self.branch_or_shrink(depth, item, tries.into(), walk);
             }
 
             let items = words::list(forced, &mut tally.list);
@@ -116,10 +130,10 @@ impl<S: Simd, const W: usize, const M: usize, const TALLY: bool> BitState<'_, S,
             walk.stats.work += (forced * (10 + words)) as u64;
             for position in 0..forced {
                 let option = self.table.tally.list[position] as usize;
-                if !words::get(self.live(depth), option) {
-                    return Verdict::Dead;
+                // One that an earlier one has ruled out leaves its item empty in the next round.
+                if words::get(self.live(depth), option) {
+                    self.include(depth, option, walk);
                 }
-                self.include(depth, option, walk);
             }
         }
     }

@@ -51,6 +51,17 @@ pub fn subtract(set: &mut [u64], other: &[u64]) {
     }
 }
 
+/// Says whether anything is left.
+#[inline(always)]
+pub fn intersect(set: &mut [u64], other: &[u64]) -> bool {
+    let mut left = 0;
+    for (word, other) in set.iter_mut().zip(other) {
+        *word &= other;
+        left |= *word;
+    }
+    left != 0
+}
+
 #[inline(always)]
 pub fn count(set: &[u64]) -> u32 {
     count_common(set, set)

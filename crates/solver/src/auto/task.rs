@@ -1,0 +1,31 @@
+use exacta_matrix::{OptionId, Problem};
+
+use super::forecast::Forecast;
+use super::payoff::Payoff;
+use super::weights::{Strategy, Weights};
+
+/// The solutions that have some options and lack others. It names no node of any tree, so any
+/// strategy on any thread can search it.
+#[derive(Clone, Default)]
+pub struct Task {
+    pub required: Vec<OptionId>,
+    pub forbidden: Vec<OptionId>,
+    /// Whether the required options alone are a solution that has been reached already.
+    pub is_past_root: bool,
+}
+
+/// What a search has learnt. A task starts with that of the search that gave it away, so its course
+/// does not depend on what any other thread has done.
+#[derive(Clone)]
+pub struct Lore {
+    pub weights: Weights,
+    pub(super) forecast: Forecast,
+    pub(super) payoff: Payoff,
+}
+
+impl Lore {
+    /// The same, but for weights that start afresh.
+    pub fn for_strategy(&self, strategy: Strategy, problem: &Problem) -> Self {
+        Self { weights: Weights::new(strategy, problem.items().len()), ..self.clone() }
+    }
+}

@@ -1,0 +1,166 @@
+//! Chooses a strategy by estimating the whole search under each, from random dives.
+//!
+//! Rounds double in length and drop the strategies that are clearly worse (successive halving;
+//! Karnin, Koren and Somekh, 2013). They end at a small share of the best estimate.
+
+use std::sync::Arc;
+
+use exacta_matrix::Problem;
+
+use super::reduce::reduce;
+use crate::auto::{Auto, Lore, Strategy, Task};
+use crate::{Goal, Settings};
+
+/// Planning takes about this share of the search that it plans, and at most this many first rounds.
+const SHARE: f64 = 0.03;
+const MOST_ROUNDS: u64 = 1500;
+/// The size of the whole tree says little of how near a solution is.
+const MOST_ROUNDS_TO_FIND: u64 = 12;
+/// The dives that one round aims at.
+const DIVES: u64 = 24;
+/// Estimates are rough, so the plain strategy keeps its place unless another is this much better.
+const HEAD_START: f64 = 1.1;
+
+pub struct Plan {
+    pub problem: Arc<Problem>,
+    pub lore: Lore,
+    /// The work to expect, with this strategy and with the one that was given.
+    pub estimate: f64,
+    pub estimate_before: f64,
+}
+
+pub struct Planner {
+    root: Task,
+    settings: Settings,
+    /// On the reduced problem, once the search is known to be large.
+    reduced: Option<Auto>,
+    candidates: Vec<Candidate>,
+    /// The one whose turn it is.
+    turn: usize,
+    round: u32,
+    spent: u64,
+    most: u64,
+    /// The work that the search is known to take at least.
+    least: f64,
+    /// The strategy that was given, and its latest estimate.
+    before: (Strategy, f64),
+}
+
+struct Candidate {
+    lore: Lore,
+    /// One for each dive, after a first guess.
+    estimates: Vec<f64>,
+    /// The work of this round's dives.
+    work: u64,
+}
+
+impl Candidate {
+    /// The mean of the dives, but for the first ones, when little had been learnt.
+    fn estimate(&self) -> f64 {
+        let later =
+            &self.estimates[self.estimates.len().div_ceil(5).min(self.estimates.len() - 1)..];
+        later.iter().sum::<f64>() / later.len() as f64
+    }
+
+    /// About the factor by which the estimate may be off. Few dives mostly fall short, since they
+    /// miss the rare large sub-trees.
+    fn doubt(&self) -> f64 {
+        1.0 + 6.0 / (self.estimates.len() as f64).powf(0.6)
+    }
+
+    fn score(&self) -> f64 {
+        let is_plain = self.lore.weights.strategy == Strategy::default();
+        self.estimate() * self.doubt() / if is_plain { HEAD_START } else { 1.0 }
+    }
+}
+
+impl Planner {
+    pub fn new(root: Task, lore: Lore, goal: Goal, settings: Settings, least: u64) -> Self {
+        let (least, before) = (least as f64, (lore.weights.strategy, 0.0));
+        let most = settings.sample_work
+            * if goal == Goal::Find { MOST_ROUNDS_TO_FIND } else { MOST_ROUNDS };
+        Self {
+            root,
+            settings,
+            reduced: None,
+            candidates: vec![Candidate { lore, estimates: vec![f64::INFINITY], work: 0 }],
+            turn: 0,
+            round: 0,
+            spent: 0,
+            most,
+            least,
+            before,
+        }
+    }
+
+    /// Takes one dive, and gives the plan once there is one. `solo` is free to be used.
+    pub fn step(&mut self, solo: &mut Auto, work: &mut u64) -> Option<Plan> {
+        let auto = self.reduced.as_mut().unwrap_or(solo);
+        let length = self.settings.sample_work << self.round.saturating_sub(1);
+        let candidate = &mut self.candidates[self.turn];
+        // Each dive should end in a sub-tree of about this much work.
+        let wanted = (length / DIVES).min(self.settings.sample_work / 4).max(1);
+        let (seed, enough) =
+            (candidate.estimates.len() as u64, candidate.estimate() / wanted as f64);
+        let estimate = auto.dive(&self.root, &mut candidate.lore, seed, enough, 4 * wanted);
+        let cost = auto.stats().work + 1000;
+        (*work, self.spent, candidate.work) =
+            (*work + cost, self.spent + cost, candidate.work + cost);
+        candidate.estimates.push(estimate);
+        if candidate.work < length {
+            return None;
+        }
+        candidate.work = 0;
+        if candidate.lore.weights.strategy == self.before.0 {
+            self.before.1 = candidate.estimate();
+        }
+        self.turn += 1;
+        if self.turn < self.candidates.len() {
+            return None;
+        }
+        self.end_round(solo, length, work)
+    }
+
+    fn end_round(&mut self, solo: &mut Auto, length: u64, work: &mut u64) -> Option<Plan> {
+        (self.turn, self.round) = (0, self.round + 1);
+        self.candidates.sort_by(|a, b| a.score().total_cmp(&b.score()));
+        let (best, doubt) = (self.candidates[0].score(), self.candidates[0].doubt());
+        self.candidates
+            .retain(|candidate| candidate.estimate() <= best * doubt * candidate.doubt());
+        // The lowest of several rough estimates is likely to be too low.
+        let lowest = self.candidates[0].estimate();
+        let size =
+            self.candidates.get(1).map_or(lowest, |second| second.estimate().min(3.0 * lowest));
+        let is_first = self.reduced.is_none();
+        let next_round = if is_first {
+            Strategy::all().count() as u64 * length
+        } else {
+            2 * length * self.candidates.len() as u64
+        };
+        let can_afford = (self.spent + next_round) as f64
+            <= (size.max(self.least) * SHARE).min(self.most as f64);
+        if is_first && (can_afford || self.settings.strategy.is_some()) {
+            let problem = Arc::new(reduce(solo, &self.root, work));
+            let plain = self.candidates.remove(0);
+            let candidate = |strategy| Candidate {
+                lore: plain.lore.for_strategy(strategy, &problem),
+                estimates: vec![plain.estimate()],
+                work: 0,
+            };
+            let strategies = Strategy::all()
+                .filter(|strategy| self.settings.strategy.is_none_or(|only| only == *strategy));
+            self.candidates = strategies.map(candidate).collect();
+            self.reduced = Some(Auto::new(problem, self.settings));
+            return None;
+        } else if can_afford && self.candidates.len() > 1 {
+            return None;
+        }
+        let problem = self.reduced.as_ref().unwrap_or(solo).problem().clone();
+        Some(Plan {
+            problem,
+            lore: self.candidates.remove(0).lore,
+            estimate: best,
+            estimate_before: self.before.1,
+        })
+    }
+}

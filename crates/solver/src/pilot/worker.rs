@@ -1,0 +1,112 @@
+//! Searches one task after another, and at fixed amounts of work gives away the largest part left.
+//!
+//! So where tasks are cut depends on counted work alone, and not on whether a thread is idle.
+
+use std::sync::Arc;
+
+use exacta_matrix::{OptionId, Problem};
+
+use crate::auto::{Auto, Lore, Task};
+use crate::{Goal, Settings, Stats, Step};
+
+/// A batch ends once its solutions have this many options in all.
+const BATCH_OPTIONS: usize = 1 << 14;
+
+pub struct Job {
+    pub task: Task,
+    pub lore: Lore,
+    /// The work that had to be done, one piece after another, before it existed.
+    pub ready: u64,
+}
+
+/// The outcome of one stretch of a task.
+#[derive(Default)]
+pub struct Batch {
+    /// Each ascending. They are not in `stats`, which has those that were only counted.
+    pub solutions: Vec<Vec<OptionId>>,
+    pub stats: Stats,
+}
+
+impl Batch {
+    /// About the bytes that it holds.
+    pub fn size(&self) -> usize {
+        100 + self.solutions.iter().map(|solution| 32 + 4 * solution.len()).sum::<usize>()
+    }
+}
+
+pub enum Sequel {
+    /// The task goes on, but perhaps without a part whose solutions come after all of its own.
+    Continues(Option<Box<Job>>),
+    Ends,
+}
+
+pub struct Worker {
+    auto: Auto,
+    goal: Goal,
+    stretch: u64,
+    next_gift: u64,
+    ready: u64,
+    reported: Stats,
+}
+
+impl Worker {
+    pub fn new(problem: Arc<Problem>, settings: Settings, goal: Goal) -> Self {
+        let auto = Auto::new(problem, settings);
+        Self {
+            stretch: (settings.task_work + auto.start_work()).max(1),
+            auto,
+            goal,
+            next_gift: 0,
+            ready: 0,
+            reported: Stats::default(),
+        }
+    }
+
+    pub fn start(&mut self, job: Job) {
+        self.auto.start(&job.task, Some(job.lore), self.goal);
+        (self.next_gift, self.ready, self.reported) = (self.stretch, job.ready, Stats::default());
+    }
+
+    pub fn advance(&mut self) -> (Batch, Sequel) {
+        let (mut solutions, mut options) = (Vec::new(), 0);
+        let sequel = loop {
+            let mut solution = Vec::with_capacity(solutions.last().map_or(0, Vec::len));
+            match self.auto.run(self.next_gift, &mut solution) {
+                Step::Done => break Sequel::Ends,
+                Step::Paused => {
+                    self.next_gift = self.auto.stats().work + self.stretch;
+                    break Sequel::Continues(self.auto.give_away().map(|task| {
+                        Box::new(Job {
+                            task,
+                            lore: self.auto.lore(),
+                            ready: self.ready + self.auto.stats().work,
+                        })
+                    }));
+                }
+                Step::Solution => {
+                    solution.sort_unstable();
+                    options += solution.len() + 1;
+                    solutions.push(solution);
+                    if options >= BATCH_OPTIONS {
+                        break Sequel::Continues(None);
+                    }
+                }
+            }
+        };
+        let (now, before) =
+            (self.auto.stats(), std::mem::replace(&mut self.reported, self.auto.stats()));
+        let counted = now.solutions - before.solutions - solutions.len() as u64;
+        (
+            Batch {
+                solutions,
+                stats: Stats {
+                    solutions: counted,
+                    nodes: now.nodes - before.nodes,
+                    work: now.work - before.work,
+                    chain: self.ready + now.work,
+                },
+            },
+            sequel,
+        )
+    }
+}
