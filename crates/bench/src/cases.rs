@@ -13,6 +13,8 @@ pub struct Suite {
     pub ours: String,
     #[serde(default)]
     pub peers: Vec<String>,
+    /// A command that prints `{input}` in a peer's own form, for `{converted}`.
+    pub convert: Option<String>,
     #[serde(default)]
     pub answer: Answer,
     /// A shorter time counts as this many milliseconds.
@@ -51,6 +53,8 @@ pub enum Answer {
     Output,
     /// The size of the problem that they write in Knuth's format.
     Size,
+    /// Whether there is a solution.
+    Solvable,
     Nothing,
 }
 

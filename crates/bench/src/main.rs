@@ -89,7 +89,7 @@ fn compare(
     suite: &Suite,
     case: &Case,
 ) -> Result<(Measurement, Option<(String, Measurement)>), Problem> {
-    let input = lab.input(case)?;
+    let input = lab.input(suite, case)?;
     let mut sides = vec![case.ours.as_ref().unwrap_or(&suite.ours)];
     for peer in case.peers.as_ref().unwrap_or(&suite.peers) {
         match lab.command(peer, &input) {

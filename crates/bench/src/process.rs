@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use tempfile::TempDir;
 use wait4::Wait4;
 
-use crate::cases::{Answer, Case};
+use crate::cases::{Answer, Case, Suite};
 
 #[derive(clap::Args)]
 pub struct Places {
@@ -51,15 +51,35 @@ impl Lab {
         Self { places, scratch: TempDir::new().expect("a scratch folder") }
     }
 
-    /// What `{input}` stands for in this case.
-    pub fn input(&self, case: &Case) -> Result<String, Problem> {
-        if let Some(input) = &case.input {
-            return Ok(input.clone());
-        }
-        let path = self.scratch.path().join("input.dlx");
-        let make = case.make.clone().unwrap_or(format!("instances.py {}", case.name));
-        if !self.command(&make, "")?.stdout(File::create(&path)?).status()?.success() {
-            return Err(Problem::Failed(format!("`{make}` fails")));
+    /// What `{input}` stands for in this case. It makes `{converted}` too.
+    pub fn input(&self, suite: &Suite, case: &Case) -> Result<String, Problem> {
+        let input = match &case.input {
+            Some(input) => input.clone(),
+            None => self.save(
+                "input.dlx",
+                &case.make.clone().unwrap_or(format!("instances.py {}", case.name)),
+                "",
+            )?,
+        };
+        suite
+            .convert
+            .as_ref()
+            .map(|convert| self.save("converted", convert, &input))
+            .transpose()?;
+        Ok(input)
+    }
+
+    /// Saves a command's output in a scratch file, and gives its path.
+    fn save(&self, name: &str, line: &str, input: &str) -> Result<String, Problem> {
+        let path = self.scratch.path().join(name);
+        if !self
+            .command(line, input)?
+            .stdout(File::create(&path)?)
+            .stderr(Stdio::null())
+            .status()?
+            .success()
+        {
+            return Err(Problem::Failed(format!("`{line}` fails")));
         }
         Ok(path.display().to_string())
     }
@@ -75,6 +95,8 @@ impl Lab {
             }
             None => Ok(word.to_owned()),
         };
+        let line = line
+            .replace("{converted}", &self.scratch.path().join("converted").display().to_string());
         let mut words = line
             .replace("{input}", input)
             .split(' ')
@@ -82,6 +104,7 @@ impl Lab {
             .collect::<Result<Vec<_>, Problem>>()?;
         let program = match &*words.remove(0) {
             "exacta" => self.places.exacta.clone(),
+            "sed" => "sed".into(),
             "instances.py" => {
                 words.insert(
                     0,
@@ -116,7 +139,7 @@ impl Lab {
         let start = Instant::now();
         let ended = command.spawn()?.wait4()?;
         let time = start.elapsed();
-        // Status 1 is "no solution", and Knuth's programs end with any.
+        // Status 1 is "no solution", and peers end with any.
         if ended.status.code().is_none_or(|code| code > 1 && line.starts_with("exacta")) {
             return Err(Problem::Failed(format!("`{line}` ends with {}", ended.status)));
         }
@@ -146,6 +169,10 @@ impl Lab {
                     .command("exacta check {input} --from dlx", &out.display().to_string())?
                     .output()?;
                 String::from_utf8_lossy(&checked.stdout).trim().into()
+            }
+            Answer::Solvable => {
+                let output = fs::read_to_string(out)?;
+                (!output.is_empty() && !output.contains("UNSATISFIABLE")).to_string()
             }
             Answer::Nothing => String::new(),
         })

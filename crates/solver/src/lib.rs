@@ -7,6 +7,7 @@
 
 mod auto;
 mod classes;
+mod learn;
 mod links;
 mod pilot;
 mod search;
@@ -15,6 +16,7 @@ mod solver;
 mod step;
 
 pub use auto::{Rule, Strategy};
+pub use learn::Learner;
 pub use search::{Query, Search};
 pub use settings::{Engine, Settings};
 pub use solver::Solver;

@@ -159,6 +159,7 @@ impl<'a> Run<'a> {
     }
 
     fn stats(&self, input: &Input, loading: Duration, searching: Duration) {
+        let Stats { solutions, nodes, work, chain } = self.totals;
         let mut rows = Vec::new();
         if let Input::One(puzzle) | Input::Each(puzzle, _) = input {
             let problem = puzzle.problem();
@@ -170,14 +171,13 @@ impl<'a> Run<'a> {
         }
         if let Input::One(puzzle) = input {
             rows.push(("strategy", puzzle.strategy().into()));
-            rows.extend((chain > 0).then(|| ("work_chain", chain.into())));
         }
         let seconds = |time: Duration| (time.as_micros() as f64 / 1e6).into();
-        let Stats { solutions, nodes, work, chain } = self.totals;
         rows.extend([
             ("solutions", solutions.into()),
             ("nodes", nodes.into()),
             ("work", work.into()),
+            ("work_chain", chain.into()),
         ]);
         rows.extend([("load_seconds", seconds(loading)), ("run_seconds", seconds(searching))]);
         self.messenger.stats(&rows);

@@ -99,7 +99,7 @@ impl Walk {
     }
 
     /// Takes the untried children out of the outermost of the first `frames` frames that has some.
-    /// The task lacks the forbidden options of the search's own.
+    /// The caller adds the options that its own task forbids.
     pub fn split_off(&mut self, frames: usize) -> Option<Task> {
         let depth = self.frames[..frames].iter().position(|frame| frame.tries_left > 0)?;
         self.frames[depth].tries_left = 0;

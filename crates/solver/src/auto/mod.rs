@@ -140,13 +140,17 @@ impl Auto {
 
     /// At a pause, takes out the part of the search that would come last, unless that is all of it.
     pub fn give_away(&mut self) -> Option<Task> {
-        self.split_off(self.walk.depth(0).saturating_sub(1))
+        self.split_off(self.depth().saturating_sub(1))
+    }
+
+    /// At a pause, the branches in progress.
+    pub fn depth(&self) -> usize {
+        self.walk.depth(0)
     }
 
     /// At a pause, takes out all that is left, in the order in which it would be searched.
     pub fn remainder(&mut self) -> Vec<Task> {
-        let mut tasks: Vec<Task> =
-            std::iter::from_fn(|| self.split_off(self.walk.depth(0))).collect();
+        let mut tasks: Vec<Task> = std::iter::from_fn(|| self.split_off(self.depth())).collect();
         tasks.reverse();
         tasks
     }
@@ -173,7 +177,8 @@ impl Auto {
         self.walk.dive.as_ref().map_or(0.0, |dive| dive.estimate(self.stats().work, share(dive)))
     }
 
-    /// The ascending options that the task's root has taken or left live, after looking ahead.
+    /// The ascending options that the task's root has taken or left live, after looking ahead if
+    /// it suits bitsets.
     pub fn survivors(&mut self, task: &Task) -> Vec<OptionId> {
         let strategy = Strategy { rule: Rule::Fewest, looks_ahead: true };
         let payoff = Payoff::new(u64::MAX);

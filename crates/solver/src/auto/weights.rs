@@ -21,7 +21,7 @@ pub enum Rule {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Strategy {
     pub rule: Rule,
-    /// Whether each node drops the options that would leave some item with none.
+    /// Whether each node on bitsets drops the options that would leave some item with none.
     pub looks_ahead: bool,
 }
 

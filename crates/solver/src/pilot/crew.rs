@@ -1,7 +1,7 @@
 //! Runs tasks on threads, and hands their batches out in the order of a depth-first search.
 //!
-//! The board lists the tasks in that order, and a free thread takes the first that waits. So the
-//! first task is always being searched. A thread that is ahead of the reader stops once the board
+//! The board lists the tasks in that order, and a free thread takes the first that waits. A task's giver
+//! stays before it until it is taken, so the first task is always being searched. A thread that is ahead of the reader stops once the board
 //! holds too much.
 
 use std::collections::VecDeque;

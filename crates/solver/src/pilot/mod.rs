@@ -1,12 +1,12 @@
 //! Steers the default engine. An easy problem is searched at once, on the caller's thread.
 //!
 //! One that outlasts that is [sampled](planner), [reduced](reduce) if it is large, and handed to a
-//! [`crew`] of threads. If it far outlasts its estimate it is sampled again, and may start over. Where a few solutions are enough, [`scouts`] look for one meanwhile.
+//! [`crew`] of threads. If it far outlasts its estimate it is sampled again, and may start over.
+//! Where a few solutions are enough, [`scouts`] look for one meanwhile.
 
 mod crew;
 mod planner;
 mod reduce;
-mod sat;
 mod scouts;
 mod worker;
 
@@ -16,8 +16,8 @@ use exacta_matrix::{Clue, OptionId, Problem};
 
 use self::crew::{Crew, Next};
 use self::planner::{Plan, Planner};
-use self::scouts::{Finding, Scouts};
-use self::worker::Job;
+use self::scouts::Scouts;
+use self::worker::{Job, MOST_GIFTS};
 use crate::auto::{Auto, Lore, Strategy, Task};
 use crate::{Goal, Settings, Stats, Step};
 
@@ -39,8 +39,10 @@ pub struct Pilot {
 
 enum Stage {
     Solo,
-    /// With what the solo search has left, first task first.
-    Planning(Box<Planner>, Vec<Task>),
+    /// For good: the search is too deep to be cut into tasks, and has handed out solutions.
+    Alone,
+    /// With what the solo search has left, first task first, unless it must start over.
+    Planning(Box<Planner>, Option<Vec<Task>>),
     Crewed(Box<Crewed>),
     Done,
 }
@@ -93,7 +95,11 @@ impl Pilot {
     }
 
     pub fn stats(&self) -> Stats {
-        let stats = if matches!(self.stage, Stage::Solo) { self.solo.stats() } else { self.stats };
+        let stats = if matches!(self.stage, Stage::Solo | Stage::Alone) {
+            self.solo.stats()
+        } else {
+            self.stats
+        };
         Stats { chain: if stats.chain == 0 { stats.work } else { stats.chain }, ..stats }
     }
 
@@ -106,10 +112,11 @@ impl Pilot {
         loop {
             match &mut self.stage {
                 Stage::Done => return Step::Done,
+                Stage::Alone => return self.solo.run(until, solution),
                 Stage::Solo => {
-                    let patience = self.settings.solo_work.saturating_add(self.solo.start_work());
+                    let patience = self.patience();
                     let step = self.solo.run(until.min(patience), solution);
-                    if step != Step::Paused || self.solo.stats().work < patience {
+                    if step != Step::Paused || self.solo.stats().work < self.patience() {
                         return step;
                     }
                     self.stats = self.solo.stats();
@@ -120,7 +127,12 @@ impl Pilot {
                         self.settings,
                         0,
                     );
-                    self.stage = Stage::Planning(Box::new(planner), self.solo.remainder());
+                    let rest = (self.solo.depth() <= MOST_GIFTS).then(|| self.solo.remainder());
+                    self.stage = if rest.is_some() || self.may_start_over() {
+                        Stage::Planning(Box::new(planner), rest)
+                    } else {
+                        Stage::Alone
+                    };
                 }
                 Stage::Planning(..) | Stage::Crewed(_) if self.stats.work >= until => {
                     return Step::Paused;
@@ -133,7 +145,7 @@ impl Pilot {
                     let (rest, is_new) =
                         (std::mem::take(rest), plan.lore.weights.strategy != self.strategy);
                     let starts_over = is_new && self.may_start_over();
-                    self.launch(plan, (!starts_over).then_some(rest));
+                    self.launch(plan, rest.filter(|_| !starts_over));
                 }
                 Stage::Crewed(crewed)
                     if crewed.review.is_some() || self.stats.work as f64 > crewed.review_at =>
@@ -151,6 +163,16 @@ impl Pilot {
         }
     }
 
+    /// The work of the solo search. Scouts set out sooner, since they need no plan.
+    fn patience(&self) -> u64 {
+        let patience = self.settings.solo_work.saturating_add(self.solo.start_work());
+        if self.goal == Goal::Find && self.solo.stats().solutions == 0 {
+            patience / 8
+        } else {
+            patience
+        }
+    }
+
     /// A solution that has been handed out must not come again.
     fn may_start_over(&self) -> bool {
         self.goal == Goal::Count || self.stats.solutions == 0
@@ -158,7 +180,7 @@ impl Pilot {
 
     /// Sets a crew to the tasks, or without any to the whole search.
     fn launch(&mut self, plan: Plan, tasks: Option<Vec<Task>>) {
-        let Plan { problem, lore, estimate, .. } = plan;
+        let Plan { problem, lore, expected, .. } = plan;
         let tasks = tasks.unwrap_or_else(|| {
             self.stats.solutions = 0;
             vec![self.root.clone()]
@@ -166,17 +188,16 @@ impl Pilot {
         self.strategy = lore.weights.strategy;
         self.stats.chain = self.stats.work;
         let wants_scouts = self.goal == Goal::Find && self.stats.solutions == 0;
-        let scouts =
-            wants_scouts.then(|| Scouts::new(&problem, &self.root, self.settings, self.stats.work));
+        let earlier =
+            if let Stage::Crewed(crewed) = &mut self.stage { crewed.scouts.take() } else { None };
+        let scouts = earlier.or_else(|| {
+            wants_scouts.then(|| Scouts::new(&problem, &self.root, self.settings, self.stats.work))
+        });
         let jobs =
             tasks.into_iter().map(|task| Job { task, lore: lore.clone(), ready: self.stats.work });
         let mut crew = Crew::new(problem, self.settings, self.goal, jobs);
         crew.hire(self.settings.threads.saturating_sub(usize::from(wants_scouts)));
-        let review_at = if self.goal == Goal::Find {
-            f64::INFINITY
-        } else {
-            OVERRUN * estimate.max(self.stats.work as f64)
-        };
+        let review_at = OVERRUN * expected.max(self.stats.work as f64);
         self.stage = Stage::Crewed(Box::new(Crewed {
             crew,
             lore,
@@ -204,8 +225,9 @@ impl Pilot {
         });
         let Some(plan) = planner.step(&mut self.solo, &mut self.stats.work) else { return };
         (crewed.review, crewed.review_at) =
-            (None, OVERRUN * plan.estimate.max(self.stats.work as f64));
-        let left = plan.estimate_before - spent as f64;
+            (None, OVERRUN * plan.expected.max(self.stats.work as f64));
+        // A search that has overrun is likely to go on as long again, whatever the dives say.
+        let left = (plan.estimate_before - spent as f64).max(spent as f64);
         if plan.lore.weights.strategy != self.strategy && WORTH_STARTING_OVER * plan.estimate < left
         {
             self.launch(plan, None);
@@ -229,16 +251,14 @@ impl Crewed {
             *solution = found;
             return Some(Step::Solution);
         }
-        if let Some(scouts) = self.scouts.as_mut().filter(|scouts| scouts.is_due(stats.work)) {
-            return match scouts.look(&mut stats.work)? {
-                Finding::None => Some(Step::Done),
-                Finding::Solution(found) => {
-                    solution.clone_from(&found);
-                    stats.solutions += 1;
-                    (self.scouted, self.scouts) = (Some(found), None);
-                    Some(Step::Solution)
-                }
-            };
+        match self.scouts.as_mut().and_then(|scouts| scouts.look(&mut stats.work, solution)) {
+            Some(Step::Solution) => {
+                stats.solutions += 1;
+                (self.scouted, self.scouts) = (Some(solution.clone()), None);
+                return Some(Step::Solution);
+            }
+            Some(step) => return Some(step).filter(|step| *step == Step::Done),
+            None => {}
         }
         if self.scouts.is_none() {
             self.crew.hire(threads);
@@ -248,6 +268,7 @@ impl Crewed {
             Next::NotYet => Some(Step::Paused),
             Next::Batch(batch) => {
                 *stats += batch.stats;
+                self.scouts.iter_mut().for_each(|scouts| scouts.ordinary_work += batch.stats.work);
                 self.waiting = batch.solutions;
                 self.waiting.reverse();
                 self.scouts.take_if(|_| !self.waiting.is_empty());

@@ -14,8 +14,6 @@ use crate::{Goal, Settings};
 /// Planning takes about this share of the search that it plans, and at most this many first rounds.
 const SHARE: f64 = 0.03;
 const MOST_ROUNDS: u64 = 1500;
-/// The size of the whole tree says little of how near a solution is.
-const MOST_ROUNDS_TO_FIND: u64 = 12;
 /// The dives that one round aims at.
 const DIVES: u64 = 24;
 /// Estimates are rough, so the plain strategy keeps its place unless another is this much better.
@@ -24,9 +22,11 @@ const HEAD_START: f64 = 1.1;
 pub struct Plan {
     pub problem: Arc<Problem>,
     pub lore: Lore,
-    /// The work to expect, with this strategy and with the one that was given.
+    /// The work of the whole search, with this strategy at a cautious guess, and with the one that was given.
     pub estimate: f64,
     pub estimate_before: f64,
+    /// The work to expect before the caller has what it wants.
+    pub expected: f64,
 }
 
 pub struct Planner {
@@ -39,7 +39,7 @@ pub struct Planner {
     turn: usize,
     round: u32,
     spent: u64,
-    most: u64,
+    goal: Goal,
     /// The work that the search is known to take at least.
     least: f64,
     /// The strategy that was given, and its latest estimate.
@@ -77,8 +77,6 @@ impl Candidate {
 impl Planner {
     pub fn new(root: Task, lore: Lore, goal: Goal, settings: Settings, least: u64) -> Self {
         let (least, before) = (least as f64, (lore.weights.strategy, 0.0));
-        let most = settings.sample_work
-            * if goal == Goal::Find { MOST_ROUNDS_TO_FIND } else { MOST_ROUNDS };
         Self {
             root,
             settings,
@@ -87,7 +85,7 @@ impl Planner {
             turn: 0,
             round: 0,
             spent: 0,
-            most,
+            goal,
             least,
             before,
         }
@@ -104,8 +102,9 @@ impl Planner {
             (candidate.estimates.len() as u64, candidate.estimate() / wanted as f64);
         let estimate = auto.dive(&self.root, &mut candidate.lore, seed, enough, 4 * wanted);
         let cost = auto.stats().work + 1000;
-        (*work, self.spent, candidate.work) =
-            (*work + cost, self.spent + cost, candidate.work + cost);
+        *work += cost;
+        self.spent += cost;
+        candidate.work += cost;
         candidate.estimates.push(estimate);
         if candidate.work < length {
             return None;
@@ -121,12 +120,17 @@ impl Planner {
         self.end_round(solo, length, work)
     }
 
+    /// The size of the whole tree says little of how near a solution is.
+    fn expected(&self, estimate: f64) -> f64 {
+        if self.goal == Goal::Find { self.least } else { self.least.max(estimate) }
+    }
+
     fn end_round(&mut self, solo: &mut Auto, length: u64, work: &mut u64) -> Option<Plan> {
         (self.turn, self.round) = (0, self.round + 1);
         self.candidates.sort_by(|a, b| a.score().total_cmp(&b.score()));
         let (best, doubt) = (self.candidates[0].score(), self.candidates[0].doubt());
-        self.candidates
-            .retain(|candidate| candidate.estimate() <= best * doubt * candidate.doubt());
+        let highest = self.candidates[0].estimate() * doubt * doubt;
+        self.candidates.retain(|candidate| candidate.estimate() <= highest * candidate.doubt());
         // The lowest of several rough estimates is likely to be too low.
         let lowest = self.candidates[0].estimate();
         let size =
@@ -138,7 +142,7 @@ impl Planner {
             2 * length * self.candidates.len() as u64
         };
         let can_afford = (self.spent + next_round) as f64
-            <= (size.max(self.least) * SHARE).min(self.most as f64);
+            <= (self.expected(size) * SHARE).min((MOST_ROUNDS * self.settings.sample_work) as f64);
         if is_first && (can_afford || self.settings.strategy.is_some()) {
             let problem = Arc::new(reduce(solo, &self.root, work));
             let plain = self.candidates.remove(0);
@@ -160,6 +164,7 @@ impl Planner {
             problem,
             lore: self.candidates.remove(0).lore,
             estimate: best,
+            expected: self.expected(best),
             estimate_before: self.before.1,
         })
     }

@@ -12,6 +12,9 @@ use crate::{Goal, Settings, Stats, Step};
 /// A batch ends once its solutions have this many options in all.
 const BATCH_OPTIONS: usize = 1 << 14;
 
+/// Each task holds the path to it, so a very deep search would take quadratic memory without this.
+pub const MOST_GIFTS: usize = 256;
+
 pub struct Job {
     pub task: Task,
     pub lore: Lore,
@@ -44,7 +47,10 @@ pub struct Worker {
     auto: Auto,
     goal: Goal,
     stretch: u64,
+    /// The most work in one batch, so that a stop is noticed.
+    batch_work: u64,
     next_gift: u64,
+    gifts: usize,
     ready: u64,
     reported: Stats,
 }
@@ -56,38 +62,35 @@ impl Worker {
             stretch: (settings.task_work + auto.start_work()).max(1),
             auto,
             goal,
+            batch_work: settings.task_work.max(1),
             next_gift: 0,
+            gifts: 0,
             ready: 0,
             reported: Stats::default(),
         }
     }
 
     pub fn start(&mut self, job: Job) {
+        self.gifts = 0;
         self.auto.start(&job.task, Some(job.lore), self.goal);
         (self.next_gift, self.ready, self.reported) = (self.stretch, job.ready, Stats::default());
     }
 
     pub fn advance(&mut self) -> (Batch, Sequel) {
         let (mut solutions, mut options) = (Vec::new(), 0);
+        let until = self.next_gift.min(self.reported.work + self.batch_work);
         let sequel = loop {
             let mut solution = Vec::with_capacity(solutions.last().map_or(0, Vec::len));
-            match self.auto.run(self.next_gift, &mut solution) {
+            match self.auto.run(until, &mut solution) {
                 Step::Done => break Sequel::Ends,
-                Step::Paused => {
-                    self.next_gift = self.auto.stats().work + self.stretch;
-                    break Sequel::Continues(self.auto.give_away().map(|task| {
-                        Box::new(Job {
-                            task,
-                            lore: self.auto.lore(),
-                            ready: self.ready + self.auto.stats().work,
-                        })
-                    }));
-                }
+                Step::Paused => break Sequel::Continues(self.gift()),
                 Step::Solution => {
                     solution.sort_unstable();
                     options += solution.len() + 1;
                     solutions.push(solution);
-                    if options >= BATCH_OPTIONS {
+                    if options >= BATCH_OPTIONS
+                        || self.goal == Goal::Find && self.auto.stats().solutions == 1
+                    {
                         break Sequel::Continues(None);
                     }
                 }
@@ -108,5 +111,16 @@ impl Worker {
             },
             sequel,
         )
+    }
+
+    fn gift(&mut self) -> Option<Box<Job>> {
+        let work = self.auto.stats().work;
+        if work < self.next_gift {
+            return None;
+        }
+        self.next_gift = work + self.stretch;
+        let task = (self.gifts < MOST_GIFTS).then(|| self.auto.give_away())??;
+        self.gifts += 1;
+        Some(Box::new(Job { task, lore: self.auto.lore(), ready: self.ready + work }))
     }
 }

@@ -5,7 +5,7 @@ mod random;
 use std::sync::Arc;
 
 use exacta_matrix::{Builder, Clue, Entry, Item, OptionId, Problem, verify};
-use exacta_solver::{Engine, Goal, Query, Search, Settings, Solver, Step};
+use exacta_solver::{Engine, Goal, Learner, Query, Search, Settings, Solver, Step};
 use fastrand::Rng;
 
 type Solutions = Vec<Vec<OptionId>>;
@@ -251,5 +251,53 @@ fn order_and_work_do_not_depend_on_the_threads() {
         };
         let one = run(1);
         assert!([2, 7, 64].into_iter().all(|threads| run(threads) == one), "seed {seed}");
+    }
+}
+
+#[test]
+fn the_learner_finds_a_solution_exactly_where_there_is_one() {
+    let mut verdicts = [0, 0];
+    for seed in 0..300 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut builder = Builder::default();
+        let (items, min) = (rng.u32(24..40), rng.u64(1..3));
+        for item in 0..items {
+            let bounded = Item::Primary { min, max: min + rng.u64(0..2) };
+            builder
+                .add_item([Item::Secondary, bounded, Item::ONCE][(item as usize % 8).min(2)])
+                .unwrap();
+        }
+        for _ in 0..items * rng.u32(2..5) {
+            let color =
+                |item: u32, rng: &mut Rng| if item.is_multiple_of(8) { rng.u32(0..3) } else { 0 };
+            let entries: Vec<Entry> = rng
+                .choose_multiple(0..items, 4)
+                .into_iter()
+                .map(|item| Entry { item, color: color(item, rng) })
+                .collect();
+            builder.add_option(&entries).or_else(|_| builder.skip_option()).unwrap();
+        }
+        let problem = Arc::new(builder.finish());
+        let mut oracle = Solver::new(problem.clone(), LINKS());
+        oracle.start(&[], Goal::List);
+        let expected = oracle.run(u64::MAX);
+        let mut solution = Vec::new();
+        assert_eq!(Learner::new(&problem).run(u64::MAX, &mut solution), expected, "seed {seed}");
+        assert!(expected == Step::Done || verify(&problem, &[], &solution).is_ok(), "seed {seed}");
+        verdicts[usize::from(expected == Step::Done)] += 1;
+    }
+    assert!(verdicts[0] > 30 && verdicts[1] > 30, "{verdicts:?}");
+}
+
+/// Enough conflicts for the learnt clauses to be thinned out many times.
+#[test]
+fn the_learner_proves_that_langford_10_has_no_solution_and_finds_one_for_11() {
+    for (n, expected) in [(10, Step::Done), (11, Step::Solution)] {
+        let pairs = (1..=n)
+            .flat_map(|k| (0..2 * n - k - 1).map(move |at| vec![k - 1, n + at, n + at + k + 1]));
+        assert_eq!(
+            Learner::new(&plain(3 * n as usize, pairs)).run(u64::MAX, &mut Vec::new()),
+            expected
+        );
     }
 }
