@@ -95,7 +95,11 @@ impl Learner {
             true
         });
         self.clauses.watches[lost as usize] = watches;
-        conflict.is_some_and(|clause| self.conflict(self.clauses.literals(clause).to_vec()))
+        conflict
+            .inspect(|&clause| {
+                self.clauses.literals(clause).clone_into(&mut self.analysis.antecedents)
+            })
+            .is_some()
     }
 
     fn conflict(&mut self, literals: impl AsRef<[Literal]>) -> bool {

@@ -226,9 +226,12 @@ impl Pilot {
         let Some(plan) = planner.step(&mut self.solo, &mut self.stats.work) else { return };
         (crewed.review, crewed.review_at) =
             (None, OVERRUN * plan.expected.max(self.stats.work as f64));
-        // A search that has overrun is likely to go on as long again, whatever the dives say.
-        let left = (plan.estimate_before - spent as f64).max(spent as f64);
-        if plan.lore.weights.strategy != self.strategy && WORTH_STARTING_OVER * plan.estimate < left
+        // A search that has overrun is likely to go on as long again. If the dives say less, they
+        // fall as far short for the other strategies.
+        let whole = plan.estimate_before.max(2.0 * spent as f64);
+        let anew = plan.estimate * whole / plan.estimate_before;
+        if plan.lore.weights.strategy != self.strategy
+            && WORTH_STARTING_OVER * anew < whole - spent as f64
         {
             self.launch(plan, None);
         }
