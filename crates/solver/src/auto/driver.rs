@@ -99,8 +99,8 @@ impl Walk {
     }
 
     /// Takes the untried children out of the outermost of the first `frames` frames that has some.
-    /// The caller adds the options that its own task forbids.
-    pub fn split_off(&mut self, frames: usize) -> Option<Task> {
+    /// Gives its depth and item too. The caller adds the options that its own task forbids.
+    pub fn split_off(&mut self, frames: usize) -> Option<(Task, usize, u32)> {
         let depth = self.frames[..frames].iter().position(|frame| frame.tries_left > 0)?;
         self.frames[depth].tries_left = 0;
         let Frame { item, path_length, .. } = self.frames[depth];
@@ -108,11 +108,9 @@ impl Walk {
             let tried = self.tried_at(level);
             &tried[..tried.len() - usize::from(level < depth)]
         });
-        Some(Task {
-            required: self.path[..path_length as usize].to_vec(),
-            forbidden: forbidden.copied().collect(),
-            is_past_root: item == ANY_ITEM,
-        })
+        let (required, forbidden) =
+            (self.path[..path_length as usize].to_vec(), forbidden.copied().collect());
+        Some((Task { required, forbidden, is_past_root: item == ANY_ITEM }, depth, item))
     }
 
     fn tried_at(&self, level: usize) -> &[OptionId] {

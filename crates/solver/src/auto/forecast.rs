@@ -7,11 +7,13 @@ const MEMORY: u64 = 32;
 pub struct Forecast {
     /// For each size class, `MEMORY` times the recent mean.
     sums: [u64; 128],
+    /// The largest sum so far. A task is cut before it finishes any of its largest sub-trees.
+    largest: u64,
 }
 
 impl Default for Forecast {
     fn default() -> Self {
-        Self { sums: [0; _] }
+        Self { sums: [0; _], largest: 0 }
     }
 }
 
@@ -20,11 +22,13 @@ impl Forecast {
     pub fn record(&mut self, options: u32, outcome: u64) {
         let sum = &mut self.sums[class(options)];
         *sum = if *sum == 0 { outcome * MEMORY } else { *sum - *sum / MEMORY + outcome };
+        self.largest = self.largest.max(*sum);
     }
 
     #[inline(always)]
     pub fn expected(&self, options: u32) -> u64 {
-        self.sums[class(options)] / MEMORY
+        let sum = self.sums[class(options)];
+        (if sum == 0 { self.largest } else { sum }) / MEMORY
     }
 }
 

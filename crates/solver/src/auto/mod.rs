@@ -23,7 +23,7 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use self::bits::Tables;
 use self::dive::Dive;
-use self::driver::{Event, State, Walk};
+use self::driver::{ANY_ITEM, Event, State, Walk};
 use self::forecast::Forecast;
 use self::leaf::Leaf;
 use self::matrix::Matrix;
@@ -139,8 +139,26 @@ impl Auto {
     }
 
     /// At a pause, takes out the part of the search that would come last, unless that is all of it.
-    pub fn give_away(&mut self) -> Option<Task> {
-        self.split_off(self.depth().saturating_sub(1))
+    /// Many siblings become two tasks, or they would be handed on one at a time.
+    pub fn give_away(&mut self) -> Vec<Task> {
+        const MANY: usize = 4;
+        let Some((task, depth, item)) = self.split_off(self.depth().saturating_sub(1)) else {
+            return Vec::new();
+        };
+        let layer = self.layers.partition_point(|layer| layer.base <= depth) - 1;
+        let table =
+            layer.checked_sub(usize::from(self.sparse.is_some())).filter(|_| item != ANY_ITEM);
+        let rivals = table.and_then(|table| {
+            self.tables.rivals(table, depth - self.layers[layer].base, item as usize)
+        });
+        let Some(rivals) = rivals.filter(|rivals| rivals.len() >= MANY) else { return vec![task] };
+        let (first, second) = rivals.split_at(rivals.len() / 2);
+        Vec::from(
+            [second, first].map(|others| Task {
+                forbidden: [&task.forbidden, others].concat(),
+                ..task.clone()
+            }),
+        )
     }
 
     /// At a pause, the branches in progress.
@@ -150,15 +168,16 @@ impl Auto {
 
     /// At a pause, takes out all that is left, in the order in which it would be searched.
     pub fn remainder(&mut self) -> Vec<Task> {
-        let mut tasks: Vec<Task> = std::iter::from_fn(|| self.split_off(self.depth())).collect();
+        let mut tasks: Vec<Task> =
+            std::iter::from_fn(|| Some(self.split_off(self.depth())?.0)).collect();
         tasks.reverse();
         tasks
     }
 
-    fn split_off(&mut self, frames: usize) -> Option<Task> {
-        let mut task = self.walk.split_off(frames)?;
-        task.forbidden.extend(&self.forbidden);
-        Some(task)
+    fn split_off(&mut self, frames: usize) -> Option<(Task, usize, u32)> {
+        let mut split = self.walk.split_off(frames)?;
+        split.0.forbidden.extend(&self.forbidden);
+        Some(split)
     }
 
     /// Estimates the work of counting a task's solutions, and adds to `lore`. The dive ends at a

@@ -190,10 +190,11 @@ impl Shared {
         board.slots[position].batches.push_back(batch);
         match sequel {
             Sequel::Ends => (board.slots[position].is_finished, hand.slot) = (true, None),
-            Sequel::Continues(None) => {}
-            Sequel::Continues(Some(job)) => {
-                board.insert(position + 1, job);
-                self.has_changed.notify_all();
+            Sequel::Continues(jobs) => {
+                for job in jobs.into_iter().rev() {
+                    board.insert(position + 1, Box::new(job));
+                    self.has_changed.notify_all();
+                }
             }
         }
         if position == 0 {

@@ -38,8 +38,8 @@ impl Batch {
 }
 
 pub enum Sequel {
-    /// The task goes on, but perhaps without a part whose solutions come after all of its own.
-    Continues(Option<Box<Job>>),
+    /// The task goes on, but perhaps without parts whose solutions come after all of its own.
+    Continues(Vec<Job>),
     Ends,
 }
 
@@ -83,7 +83,7 @@ impl Worker {
             let mut solution = Vec::with_capacity(solutions.last().map_or(0, Vec::len));
             match self.auto.run(until, &mut solution) {
                 Step::Done => break Sequel::Ends,
-                Step::Paused => break Sequel::Continues(self.gift()),
+                Step::Paused => break Sequel::Continues(self.gifts()),
                 Step::Solution => {
                     solution.sort_unstable();
                     options += solution.len() + 1;
@@ -91,7 +91,7 @@ impl Worker {
                     if options >= BATCH_OPTIONS
                         || self.goal == Goal::Find && self.auto.stats().solutions == 1
                     {
-                        break Sequel::Continues(None);
+                        break Sequel::Continues(Vec::new());
                     }
                 }
             }
@@ -113,14 +113,17 @@ impl Worker {
         )
     }
 
-    fn gift(&mut self) -> Option<Box<Job>> {
+    fn gifts(&mut self) -> Vec<Job> {
         let work = self.auto.stats().work;
         if work < self.next_gift {
-            return None;
+            return Vec::new();
         }
         self.next_gift = work + self.stretch;
-        let task = (self.gifts < MOST_GIFTS).then(|| self.auto.give_away())??;
-        self.gifts += 1;
-        Some(Box::new(Job { task, lore: self.auto.lore(), ready: self.ready + work }))
+        let tasks = if self.gifts < MOST_GIFTS { self.auto.give_away() } else { Vec::new() };
+        self.gifts += tasks.len();
+        tasks
+            .into_iter()
+            .map(|task| Job { task, lore: self.auto.lore(), ready: self.ready + work })
+            .collect()
     }
 }

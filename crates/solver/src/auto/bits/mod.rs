@@ -63,6 +63,15 @@ impl Tables {
         ones(table.node(0).0).map(|option| table.options[option]).collect()
     }
 
+    /// The live options of an open item at a node, if every solution has exactly one of them.
+    pub fn rivals(&self, table: usize, depth: usize, item: usize) -> Option<Vec<OptionId>> {
+        let table = &self.tables[table];
+        let options =
+            ones(table.column(item)).filter(|&option| words::get(table.node(depth).0, option));
+        (table.quotas[item].room == 1)
+            .then(|| options.map(|option| table.options[option]).collect())
+    }
+
     pub fn pop(&mut self) {
         self.in_use -= 1;
     }
