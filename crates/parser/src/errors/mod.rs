@@ -1,5 +1,6 @@
 //! Turns pest's failures into messages about what the user typed.
 
+mod habits;
 mod slips;
 mod tokens;
 

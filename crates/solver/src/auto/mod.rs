@@ -130,6 +130,13 @@ impl Auto {
         self.walk.stats
     }
 
+    /// Ends the search, and frees the memory that it grew.
+    pub fn rest(&mut self) {
+        self.layers.clear();
+        self.tables.keep(usize::from(self.sparse.is_none()));
+        self.tables.release();
+    }
+
     pub fn lore(&self) -> Lore {
         Lore {
             weights: self.walk.weights.clone(),

@@ -185,6 +185,7 @@ impl Pilot {
             self.stats.solutions = 0;
             vec![self.root.clone()]
         });
+        self.solo.rest();
         self.strategy = lore.weights.strategy;
         self.stats.chain = self.stats.work;
         let wants_scouts = self.goal == Goal::Find && self.stats.solutions == 0;

@@ -17,7 +17,9 @@ const MOST_ROUNDS: u64 = 1500;
 /// The dives that one round aims at.
 const DIVES: u64 = 24;
 /// Estimates are rough, so the plain strategy keeps its place unless another is this much better.
-const HEAD_START: f64 = 1.1;
+const HEAD_START: f64 = 1.5;
+/// Strategies race only where this many rounds fit in the share. One round picks at random.
+const FEWEST_ROUNDS: u64 = 4;
 
 pub struct Plan {
     pub problem: Arc<Problem>,
@@ -137,7 +139,7 @@ impl Planner {
             self.candidates.get(1).map_or(lowest, |second| second.estimate().min(3.0 * lowest));
         let is_first = self.reduced.is_none();
         let next_round = if is_first {
-            Strategy::all().count() as u64 * length
+            FEWEST_ROUNDS * Strategy::all().count() as u64 * length
         } else {
             2 * length * self.candidates.len() as u64
         };
@@ -145,6 +147,7 @@ impl Planner {
             <= (self.expected(size) * SHARE).min((MOST_ROUNDS * self.settings.sample_work) as f64);
         if is_first && (can_afford || self.settings.strategy.is_some()) {
             let problem = Arc::new(reduce(solo, &self.root, work));
+            solo.rest();
             let plain = self.candidates.remove(0);
             let candidate = |strategy| Candidate {
                 lore: plain.lore.for_strategy(strategy, &problem),

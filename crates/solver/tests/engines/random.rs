@@ -58,7 +58,7 @@ pub fn clues(rng: &mut Rng, problem: &Problem) -> Vec<Clue> {
 pub fn settings(rng: &mut Rng) -> Settings {
     Settings {
         engine: Engine::Auto,
-        threads: *rng.choice(&[1, 1, 1, 2, 2, 7]).unwrap(),
+        threads: if rng.u8(..40) == 0 { 64 } else { *rng.choice(&[1, 1, 1, 2, 2, 7]).unwrap() },
         strategy: Strategy::all().nth(rng.usize(0..8)),
         solo_work: *rng.choice(&[0, 0, 300, 20_000, u64::MAX]).unwrap(),
         sample_work: *rng.choice(&[1, 100, 3000]).unwrap(),

@@ -72,6 +72,11 @@ impl Tables {
             .then(|| options.map(|option| table.options[option]).collect())
     }
 
+    /// Frees the tables that are not in use.
+    pub fn release(&mut self) {
+        self.tables.truncate(self.in_use);
+    }
+
     pub fn pop(&mut self) {
         self.in_use -= 1;
     }
