@@ -5,7 +5,7 @@
 
 use exacta_matrix::OptionId;
 
-use super::dive::Dive;
+use super::dive::Diver;
 use super::forecast::Forecast;
 use super::task::Task;
 use super::weights::Weights;
@@ -79,7 +79,7 @@ pub struct Walk {
     pub scanned: u64,
     pub forecast: Forecast,
     pub weights: Weights,
-    pub dive: Option<Dive>,
+    pub diver: Option<Diver>,
     /// Set until the root is examined, if its own solution is not to be reached.
     pub is_past_root: bool,
     frames: Vec<Frame>,
@@ -92,7 +92,7 @@ impl Walk {
     pub fn reset(&mut self, goal: Goal) {
         self.goal = goal;
         self.stats = Stats::default();
-        self.dive = None;
+
         self.path.clear();
         self.frames.clear();
         self.tried.clear();
@@ -119,10 +119,10 @@ impl Walk {
         &self.tried[self.frames[level].first_tried as usize..end]
     }
 
-    /// At a pause, the share of the sub-tree of the frame at `depth` that is done, if siblings were equal.
-    pub fn share_done(&self, depth: usize) -> f64 {
+    /// At a pause, the share of the tree that is done, if siblings were equal.
+    pub fn share_done(&self) -> f64 {
         let (mut done, mut share) = (0.0, 1.0);
-        for level in depth..self.frames.len() {
+        for level in 0..self.frames.len() {
             let begun = self.tried_at(level).len() as f64;
             share /= begun + f64::from(self.frames[level].tries_left);
             done += share * (begun - f64::from(level + 1 < self.frames.len()));
@@ -160,15 +160,17 @@ impl Walk {
                     return Event::Paused;
                 }
                 frame.tries_left -= 1;
-                self.stats.nodes += 1;
                 let (item, path_length) = (frame.item, frame.path_length as usize);
                 loop {
                     self.path.truncate(path_length);
+                    let before = self.diver.as_ref().map(|_| self.stats);
                     state.descend(depth - 1, item, self);
-                    if self.dive.as_mut().is_none_or(|dive| dive.takes_child(self.stats.work)) {
+                    let Some((diver, before)) = self.diver.as_mut().zip(before) else { break };
+                    if diver.takes_child(self.frames.len() - 1, before, self.stats) {
                         break;
                     }
                 }
+                self.stats.nodes += 1;
                 self.tried.push(self.path[path_length]);
             }
             match state.examine(self.depth(base), self) {
@@ -191,13 +193,11 @@ impl Walk {
 
     #[inline(always)]
     fn branch(&mut self, item: u32, mut tries_left: u32, mut live: u32) {
-        if self
-            .dive
-            .as_mut()
-            .is_some_and(|dive| dive.picks_child(tries_left, live, self.stats.work))
-        {
-            // One child says nothing of the size of the sub-tree, so the forecast files it under no options.
-            (tries_left, live) = (1, 0);
+        if let Some(diver) = &mut self.diver {
+            let (kept, is_whole) =
+                diver.branch(self.frames.len(), tries_left, live, self.stats.work);
+            // A part says nothing of the size of the sub-tree, so the forecast files it under no options.
+            (tries_left, live) = (kept, if is_whole { live } else { 0 });
         }
         let (path_length, first_tried) = (self.path.len() as u32, self.tried.len() as u32);
         self.frames.push(Frame {

@@ -14,6 +14,7 @@ mod matrix;
 mod payoff;
 mod sparse;
 mod task;
+mod tasks;
 mod weights;
 
 use std::sync::Arc;
@@ -22,15 +23,15 @@ use exacta_matrix::{OptionId, Problem};
 use fearless_simd::{Level, Simd, dispatch};
 
 use self::bits::Tables;
-use self::dive::Dive;
-use self::driver::{ANY_ITEM, Event, State, Walk};
-use self::forecast::Forecast;
+pub use self::dive::{Diver, Sample};
+use self::driver::{Event, State, Walk};
+
 use self::leaf::Leaf;
 use self::matrix::Matrix;
 use self::payoff::{Payoff, Tactic, Trial};
 use self::sparse::Sparse;
 pub use self::task::{Lore, Task};
-use self::weights::Weights;
+pub use self::tasks::Settled;
 pub use self::weights::{Rule, Strategy};
 use crate::{Goal, Settings, Stats, Step};
 
@@ -101,13 +102,8 @@ impl Auto {
     /// on the arguments alone.
     pub fn start(&mut self, task: &Task, lore: Option<Lore>, goal: Goal) {
         let Task { required, forbidden, is_past_root } = task;
-        let fresh = || Lore {
-            weights: Weights::default(),
-            forecast: Forecast::default(),
-            payoff: Payoff::new(self.settings.leaf_warm_up),
-        };
         Lore { weights: self.walk.weights, forecast: self.walk.forecast, payoff: self.payoff } =
-            lore.unwrap_or_else(fresh);
+            lore.unwrap_or_else(|| Lore::new(self.settings.leaf_warm_up));
         self.walk.reset(goal);
         self.walk.is_past_root = *is_past_root;
         self.forbidden.clone_from(forbidden);
@@ -143,98 +139,6 @@ impl Auto {
             forecast: self.walk.forecast.clone(),
             payoff: self.payoff.rebased(self.walk.stats.work),
         }
-    }
-
-    /// At a pause, takes out the part of the search that would come last, unless that is all of it.
-    /// Many siblings become two tasks, or they would be handed on one at a time.
-    pub fn give_away(&mut self) -> Vec<Task> {
-        const MANY: usize = 4;
-        let Some((task, depth, item)) = self.split_off(self.depth().saturating_sub(1)) else {
-            return Vec::new();
-        };
-        let layer = self.layers.partition_point(|layer| layer.base <= depth) - 1;
-        let table =
-            layer.checked_sub(usize::from(self.sparse.is_some())).filter(|_| item != ANY_ITEM);
-        let rivals = table.and_then(|table| {
-            self.tables.rivals(table, depth - self.layers[layer].base, item as usize)
-        });
-        let Some(rivals) = rivals.filter(|rivals| rivals.len() >= MANY) else { return vec![task] };
-        let (first, second) = rivals.split_at(rivals.len() / 2);
-        Vec::from(
-            [second, first].map(|others| Task {
-                forbidden: [&task.forbidden, others].concat(),
-                ..task.clone()
-            }),
-        )
-    }
-
-    /// At a pause, the branches in progress.
-    pub fn depth(&self) -> usize {
-        self.walk.depth(0)
-    }
-
-    /// At a pause, takes out all that is left, in the order in which it would be searched.
-    pub fn remainder(&mut self) -> Vec<Task> {
-        let mut tasks: Vec<Task> =
-            std::iter::from_fn(|| Some(self.split_off(self.depth())?.0)).collect();
-        tasks.reverse();
-        tasks
-    }
-
-    fn split_off(&mut self, frames: usize) -> Option<(Task, usize, u32)> {
-        let mut split = self.walk.split_off(frames)?;
-        split.0.forbidden.extend(&self.forbidden);
-        Some(split)
-    }
-
-    /// Estimates the work of counting a task's solutions, and adds to `lore`. The dive ends at a
-    /// node that stands for `enough` others, and gives that about `work`.
-    pub fn dive(&mut self, task: &Task, lore: &mut Lore, seed: u64, enough: f64, work: u64) -> f64 {
-        self.start(task, Some(lore.clone()), Goal::Count);
-        self.walk.dive = Some(Dive::new(seed, enough));
-        let mark = |auto: &Self| auto.walk.dive.as_ref().map_or(0, Dive::mark);
-        let mut step = Step::Paused;
-        while step == Step::Paused && self.stats().work < mark(self) + work {
-            step = self.run(mark(self) + work, &mut Vec::new());
-        }
-        *lore = self.lore();
-        let share =
-            |dive: &Dive| if step == Step::Done { 1.0 } else { self.walk.share_done(dive.depth) };
-        self.walk.dive.as_ref().map_or(0.0, |dive| dive.estimate(self.stats().work, share(dive)))
-    }
-
-    /// The ascending options that the task's root has taken or left live, after looking ahead if
-    /// it suits bitsets.
-    pub fn survivors(&mut self, task: &Task) -> Vec<OptionId> {
-        let strategy = Strategy { rule: Rule::Fewest, looks_ahead: true };
-        let payoff = Payoff::new(u64::MAX);
-        self.start(
-            task,
-            Some(Lore {
-                weights: Weights::new(strategy, 0),
-                forecast: Forecast::default(),
-                payoff,
-            }),
-            Goal::Count,
-        );
-        if self.run(0, &mut Vec::new()) == Step::Done {
-            return self
-                .walk
-                .path
-                .iter()
-                .chain(&task.required)
-                .copied()
-                .collect::<std::collections::BTreeSet<_>>()
-                .into_iter()
-                .collect();
-        }
-        let mut options = match &self.sparse {
-            Some(sparse) if self.tables.is_empty() => sparse.live_options(),
-            _ => self.tables.live_options(),
-        };
-        options.extend(&self.walk.path);
-        options.sort_unstable();
-        options
     }
 
     /// Searches until the counted work reaches `until`.

@@ -24,6 +24,14 @@ pub struct Lore {
 }
 
 impl Lore {
+    pub fn new(leaf_warm_up: u64) -> Self {
+        Self {
+            weights: Weights::default(),
+            forecast: Forecast::default(),
+            payoff: Payoff::new(leaf_warm_up),
+        }
+    }
+
     /// The same, but for weights that start afresh.
     pub fn for_strategy(&self, strategy: Strategy, problem: &Problem) -> Self {
         Self { weights: Weights::new(strategy, problem.items().len()), ..self.clone() }

@@ -23,7 +23,7 @@ use crate::{Goal, Settings, Stats, Step};
 
 /// A plan is reviewed when the search has taken this many times its estimate, or its work at the
 /// last review. Starting over must promise to be this many times quicker than going on.
-const OVERRUN: f64 = 4.0;
+const OVERRUN: f64 = 3.0;
 const WORTH_STARTING_OVER: f64 = 2.0;
 
 pub struct Pilot {
@@ -222,7 +222,7 @@ impl Pilot {
         // Reducing renumbers the items, so the weights do not carry over.
         let lore = || crewed.lore.for_strategy(self.strategy, self.solo.problem());
         let planner = crewed.review.get_or_insert_with(|| {
-            Planner::new(self.root.clone(), lore(), self.goal, self.settings, spent)
+            Planner::new(self.root.clone(), lore(), self.goal, self.settings, 2 * spent)
         });
         let Some(plan) = planner.step(&mut self.solo, &mut self.stats.work) else { return };
         (crewed.review, crewed.review_at) =

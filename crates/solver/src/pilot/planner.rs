@@ -8,7 +8,7 @@ use std::sync::Arc;
 use exacta_matrix::Problem;
 
 use super::reduce::reduce;
-use crate::auto::{Auto, Lore, Strategy, Task};
+use crate::auto::{Auto, Diver, Lore, Strategy, Task};
 use crate::{Goal, Settings};
 
 /// Planning takes about this share of the search that it plans, and at most this many first rounds.
@@ -50,6 +50,7 @@ pub struct Planner {
 
 struct Candidate {
     lore: Lore,
+    diver: Diver,
     /// One for each dive, after a first guess.
     estimates: Vec<f64>,
     /// The work of this round's dives.
@@ -57,6 +58,10 @@ struct Candidate {
 }
 
 impl Candidate {
+    fn new(lore: Lore, guess: f64, seed: f64) -> Self {
+        Self { lore, diver: Diver::new(seed as u64, 1e100), estimates: vec![guess], work: 0 }
+    }
+
     /// The mean of the dives, but for the first ones, when little had been learnt.
     fn estimate(&self) -> f64 {
         let later =
@@ -67,7 +72,7 @@ impl Candidate {
     /// About the factor by which the estimate may be off. Few dives mostly fall short, since they
     /// miss the rare large sub-trees.
     fn doubt(&self) -> f64 {
-        1.0 + 6.0 / (self.estimates.len() as f64).powf(0.6)
+        1.0 + 20.0 / (self.estimates.len() as f64).powf(0.9)
     }
 
     fn score(&self) -> f64 {
@@ -83,7 +88,8 @@ impl Planner {
             root,
             settings,
             reduced: None,
-            candidates: vec![Candidate { lore, estimates: vec![f64::INFINITY], work: 0 }],
+            // A review must not repeat the dives that misled the plan.
+            candidates: vec![Candidate::new(lore, f64::INFINITY, least)],
             turn: 0,
             round: 0,
             spent: 0,
@@ -100,9 +106,9 @@ impl Planner {
         let candidate = &mut self.candidates[self.turn];
         // Each dive should end in a sub-tree of about this much work.
         let wanted = (length / DIVES).min(self.settings.sample_work / 4).max(1);
-        let (seed, enough) =
-            (candidate.estimates.len() as u64, candidate.estimate() / wanted as f64);
-        let estimate = auto.dive(&self.root, &mut candidate.lore, seed, enough, 4 * wanted);
+        (candidate.diver.enough, candidate.diver.grace) =
+            (candidate.estimate() / wanted as f64, 2 * wanted);
+        let estimate = auto.dive(&self.root, 1.0, &mut candidate.lore, &mut candidate.diver).work;
         let cost = auto.stats().work + 1000;
         *work += cost;
         self.spent += cost;
@@ -131,7 +137,7 @@ impl Planner {
         (self.turn, self.round) = (0, self.round + 1);
         self.candidates.sort_by(|a, b| a.score().total_cmp(&b.score()));
         let (best, doubt) = (self.candidates[0].score(), self.candidates[0].doubt());
-        let highest = self.candidates[0].estimate() * doubt * doubt;
+        let highest = self.candidates[0].estimate() * doubt.powf(1.5);
         self.candidates.retain(|candidate| candidate.estimate() <= highest * candidate.doubt());
         // The lowest of several rough estimates is likely to be too low.
         let lowest = self.candidates[0].estimate();
@@ -143,16 +149,20 @@ impl Planner {
         } else {
             2 * length * self.candidates.len() as u64
         };
-        let can_afford = (self.spent + next_round) as f64
-            <= (self.expected(size) * SHARE).min((MOST_ROUNDS * self.settings.sample_work) as f64);
+        let share =
+            (self.expected(size) * SHARE).min((MOST_ROUNDS * self.settings.sample_work) as f64);
+        // A race that has begun has a second round, whatever the few dives of its first have said.
+        let can_afford = (self.spent + next_round) as f64 <= share || self.round == 2;
         if is_first && (can_afford || self.settings.strategy.is_some()) {
             let problem = Arc::new(reduce(solo, &self.root, work));
             solo.rest();
             let plain = self.candidates.remove(0);
-            let candidate = |strategy| Candidate {
-                lore: plain.lore.for_strategy(strategy, &problem),
-                estimates: vec![plain.estimate()],
-                work: 0,
+            let candidate = |strategy| {
+                Candidate::new(
+                    plain.lore.for_strategy(strategy, &problem),
+                    plain.estimate(),
+                    self.least,
+                )
             };
             let strategies = Strategy::all()
                 .filter(|strategy| self.settings.strategy.is_none_or(|only| only == *strategy));
@@ -167,7 +177,7 @@ impl Planner {
             problem,
             lore: self.candidates.remove(0).lore,
             estimate: best,
-            expected: self.expected(best),
+            expected: self.expected(size),
             estimate_before: self.before.1,
         })
     }

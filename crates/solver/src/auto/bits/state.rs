@@ -32,6 +32,13 @@ enum Scan {
     NoneOpen,
 }
 
+/// The last few items that a pass found to have one option.
+#[derive(Default)]
+struct Forced {
+    items: [u32; 16],
+    count: usize,
+}
+
 impl<S: Simd, const W: usize, const M: usize, const TALLY: bool> BitState<'_, S, W, M, TALLY> {
     /// The words of options, of items and of a node.
     #[inline(always)]
@@ -96,7 +103,13 @@ impl<S: Simd, const W: usize, const M: usize, const TALLY: bool> BitState<'_, S,
 
     /// Counts the options of every open item, and first those of `suspect`.
     #[inline(always)]
-    fn scan<const LEARNS: bool>(&self, depth: usize, suspect: usize, walk: &mut Walk) -> Scan {
+    fn scan<const LEARNS: bool>(
+        &self,
+        depth: usize,
+        suspect: usize,
+        forced: &mut Forced,
+        walk: &mut Walk,
+    ) -> Scan {
         let (words, ..) = self.widths();
         let (table, live, open) = (&*self.table, self.live(depth), self.open(depth));
         let mut charge = |columns: u32| {
@@ -127,7 +140,7 @@ impl<S: Simd, const W: usize, const M: usize, const TALLY: bool> BitState<'_, S,
                 let column = row(columns, bit, words);
                 let mut ways = words::fold_common(self.simd, live, column);
                 if words >= words::FOLDED_WIDTH {
-                    if rank(64 * index + bit, ways) >= best {
+                    if ways > 1 && rank(64 * index + bit, ways) >= best {
                         continue;
                     }
                     ways = words::count_common(live, column);
@@ -137,6 +150,10 @@ impl<S: Simd, const W: usize, const M: usize, const TALLY: bool> BitState<'_, S,
                     return Scan::Dead(64 * index + bit);
                 }
                 best = best.min(rank(64 * index + bit, ways));
+                if M != 1 {
+                    forced.items[forced.count % 16] = (64 * index + bit) as u32;
+                    forced.count += usize::from(ways == 1);
+                }
             }
             for bit in words::ones(&[counted]) {
                 best = best.min(rank(64 * index + bit, self.counted_ways(depth, 64 * index + bit)));
@@ -245,10 +262,11 @@ impl<S: Simd, const W: usize, const M: usize, const TALLY: bool> State
         }
         loop {
             let suspect = self.table.suspects[self.newest] as usize;
+            let mut forced = Forced::default();
             let scan = if walk.weights.learns() {
-                self.scan::<true>(depth, suspect, walk)
+                self.scan::<true>(depth, suspect, &mut forced, walk)
             } else {
-                self.scan::<false>(depth, suspect, walk)
+                self.scan::<false>(depth, suspect, &mut forced, walk)
             };
             match scan {
                 Scan::Dead(item) => {
@@ -258,7 +276,25 @@ impl<S: Simd, const W: usize, const M: usize, const TALLY: bool> State
                 Scan::NoneOpen => return Verdict::Solved { spare: words::count(self.live(depth)) },
                 Scan::Best(item, 1) => {
                     self.note_try(item as u32, walk);
-                    self.include(depth, self.first_option(depth, item as u32), walk)
+                    self.include(depth, self.first_option(depth, item as u32), walk);
+                    // Where there are many items, another pass costs more than the other forced moves.
+                    for &item in forced.items.iter().take(forced.count % 16) {
+                        if !words::get(self.open(depth), item as usize) {
+                            continue;
+                        }
+                        let live = self.live(depth);
+                        walk.stats.work += 20 + 2 * live.len() as u64;
+                        if words::fold_common(
+                            self.simd,
+                            live,
+                            row(&self.table.columns, item as usize, live.len()),
+                        ) == 0
+                        {
+                            return self.dead(item as usize, walk);
+                        }
+                        self.note_try(item, walk);
+                        self.include(depth, self.first_option(depth, item), walk);
+                    }
                 }
                 Scan::Best(..) if self.looks_ahead(depth, walk) => {}
                 Scan::Best(item, tries) => return self.branch_or_shrink(depth, item, tries, walk),

@@ -1,0 +1,85 @@
+//! Cuts a paused search into tasks, and looks at a task without searching all of it.
+
+use exacta_matrix::OptionId;
+
+use super::Auto;
+use super::dive::{Diver, Sample};
+use super::driver::ANY_ITEM;
+use super::task::{Lore, Task};
+use super::weights::{Rule, Strategy, Weights};
+use crate::{Goal, Step};
+
+/// The root of a task once its forced options are in. Both lists ascend.
+pub struct Settled {
+    pub taken: Vec<OptionId>,
+    pub live: Vec<OptionId>,
+}
+
+impl Auto {
+    /// At a pause, takes out the part of the search that would come last, unless that is all of it.
+    /// Many siblings become two tasks, or they would be handed on one at a time.
+    pub fn give_away(&mut self) -> Vec<Task> {
+        const MANY: usize = 4;
+        let Some((task, depth, item)) = self.split_off(self.depth().saturating_sub(1)) else {
+            return Vec::new();
+        };
+        let layer = self.layers.partition_point(|layer| layer.base <= depth) - 1;
+        let table =
+            layer.checked_sub(usize::from(self.sparse.is_some())).filter(|_| item != ANY_ITEM);
+        let rivals = table.and_then(|table| {
+            self.tables.rivals(table, depth - self.layers[layer].base, item as usize)
+        });
+        let Some(rivals) = rivals.filter(|rivals| rivals.len() >= MANY) else { return vec![task] };
+        let (first, second) = rivals.split_at(rivals.len() / 2);
+        Vec::from(
+            [second, first].map(|others| Task {
+                forbidden: [&task.forbidden, others].concat(),
+                ..task.clone()
+            }),
+        )
+    }
+
+    /// At a pause, the branches in progress.
+    pub fn depth(&self) -> usize {
+        self.walk.depth(0)
+    }
+
+    /// At a pause, takes out all that is left, in the order in which it would be searched.
+    pub fn remainder(&mut self) -> Vec<Task> {
+        let mut tasks: Vec<Task> =
+            std::iter::from_fn(|| Some(self.split_off(self.depth())?.0)).collect();
+        tasks.reverse();
+        tasks
+    }
+
+    fn split_off(&mut self, frames: usize) -> Option<(Task, usize, u32)> {
+        let mut split = self.walk.split_off(frames)?;
+        split.0.forbidden.extend(&self.forbidden);
+        Some(split)
+    }
+
+    /// Estimates the count of a task that stands for `weight` like it, and adds to `lore`.
+    pub fn dive(&mut self, task: &Task, weight: f64, lore: &mut Lore, diver: &mut Diver) -> Sample {
+        self.start(task, Some(lore.clone()), Goal::Count);
+        diver.begin(weight);
+        self.walk.diver = Some(std::mem::replace(diver, Diver::new(0, 0.0)));
+        self.run(u64::MAX, &mut Vec::new());
+        (*lore, *diver) = (self.lore(), self.walk.diver.take().expect("the walk keeps it"));
+        diver.settle(self.stats())
+    }
+
+    /// `None` if the task is seen to have no solution. It can look ahead only on bitsets.
+    pub fn settle(&mut self, task: &Task, looks_ahead: bool) -> Option<Settled> {
+        let weights = Weights::new(Strategy { rule: Rule::Fewest, looks_ahead }, 0);
+        self.start(task, Some(Lore { weights, ..Lore::new(u64::MAX) }), Goal::Count);
+        let live = match (self.run(0, &mut Vec::new()), &self.sparse) {
+            (Step::Done, _) if self.stats().solutions == 0 => return None,
+            (Step::Done, _) => Vec::new(),
+            (_, Some(sparse)) if self.tables.is_empty() => sparse.live_options(),
+            _ => self.tables.live_options(),
+        };
+        let mut taken = self.walk.path.clone();
+        taken.sort_unstable();
+        Some(Settled { taken, live })
+    }
+}
