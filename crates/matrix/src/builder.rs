@@ -1,7 +1,7 @@
 use thiserror::Error;
 
 use crate::{
-    Entry, Item, ItemId, MAX_ENTRIES, MAX_ITEMS, MAX_OPTIONS, NO_COLOR, OptionId, Problem,
+    Entry, Item, ItemId, MAX_ENTRIES, MAX_ITEMS, MAX_OPTIONS, Mark, NO_COLOR, OptionId, Problem,
 };
 
 /// Why a [`Builder`] refused an item or an option. Positions count the option's entries from 0.
@@ -15,6 +15,8 @@ pub enum BuildError {
     Repeated { first: usize, second: usize },
     #[error("entry {position} colours a primary item")]
     ColoredPrimary { position: usize },
+    #[error("entry {position} weights a secondary item")]
+    WeightedSecondary { position: usize },
     #[error("the option has no primary item")]
     NoPrimary,
     #[error("a problem may have at most {limit} {what}")]
@@ -48,8 +50,8 @@ impl Builder {
             let Some(item) = self.problem.items.get(entry.item as usize) else {
                 return Err(BuildError::UnknownItem { position });
             };
-            if item.is_primary() && entry.color != NO_COLOR {
-                return Err(BuildError::ColoredPrimary { position });
+            if entry.mark != Mark::default() && item.is_primary() == (entry.color() != NO_COLOR) {
+                return Err(if item.is_primary() { BuildError::ColoredPrimary { position } } else { BuildError::WeightedSecondary { position } });
             }
             let met = std::mem::replace(&mut self.last_met[entry.item as usize], self.calls);
             if met == self.calls {
@@ -62,6 +64,15 @@ impl Builder {
             return Err(BuildError::NoPrimary);
         }
         self.push(entries)
+    }
+
+    /// Gives a cost to the option that was added last.
+    pub fn price_last(&mut self, cost: i64) {
+        let Problem { costs, ends, .. } = &mut self.problem;
+        if cost != 0 {
+            costs.resize(ends.len(), 0);
+            costs.last_mut().into_iter().for_each(|last| *last = cost);
+        }
     }
 
     /// Uses up an option's number.

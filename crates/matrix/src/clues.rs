@@ -40,7 +40,7 @@ impl Problem {
         for &clue in clues {
             let item = match clue {
                 Clue::Require(option) if !self.forced_without_rivals(option) => Item::ONCE,
-                Clue::RequireColor(item, color) if !implied.contains(&Entry { item, color }) => {
+                Clue::RequireColor(item, color) if !implied.contains(&Entry::colored(item, color)) => {
                     Item::Primary { min: 1, max: UNBOUNDED }
                 }
                 _ => continue,
@@ -51,11 +51,11 @@ impl Problem {
             });
         }
 
-        let mut lowered = Self { items, ..Self::default() };
+        let mut lowered = Self { items, costs: self.costs.clone(), ..Self::default() };
         for option in 0..self.option_count() as OptionId {
             if allowed[option as usize] {
                 let entries = self.option(option);
-                let colors = entries.iter().map(|e| Clue::RequireColor(e.item, e.color));
+                let colors = entries.iter().map(|e| Clue::RequireColor(e.item, e.color()));
                 let met = colors.chain([Clue::Require(option)]);
                 lowered.entries.extend_from_slice(entries);
                 lowered.entries.extend(met.filter_map(|clue| added.get(&clue)));
@@ -94,9 +94,9 @@ impl Problem {
                 Clue::Require(option) => {
                     self.option(option).iter().for_each(|&e| claim(e, Some(option)))
                 }
-                Clue::RequireColor(item, color) => claim(Entry { item, color }, None),
+                Clue::RequireColor(item, color) => claim(Entry::colored(item, color), None),
                 Clue::ForbidColor(item, color) => {
-                    _ = forbidden_colors.insert(Entry { item, color }, position)
+                    _ = forbidden_colors.insert(Entry::colored(item, color), position)
                 }
                 Clue::Forbid(option) => culprits[option as usize] = Some(position),
             }
@@ -123,7 +123,7 @@ impl Problem {
             let needed = entries.iter().map(|e| e.item).filter(|&item| self.item(item).min() > 0);
             needed.clone().for_each(|item| totals[item as usize] += 1);
             for &entry in entries {
-                if required.contains(&Clue::RequireColor(entry.item, entry.color)) {
+                if required.contains(&Clue::RequireColor(entry.item, entry.color())) {
                     needed.clone().for_each(|item| *giving.entry((entry, item)).or_default() += 1);
                 }
             }

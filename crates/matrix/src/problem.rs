@@ -11,6 +11,7 @@ pub const NO_COLOR: Color = 0;
 /// The `max` of an item that has no ceiling.
 pub const UNBOUNDED: u64 = u64::MAX;
 
+pub const MAX_WEIGHT: u64 = 2_000_000_000;
 pub const MAX_ITEMS: usize = 20_000_000;
 pub const MAX_OPTIONS: usize = 20_000_000;
 pub const MAX_ENTRIES: usize = 200_000_000;
@@ -52,30 +53,63 @@ impl Item {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Entry {
     pub item: ItemId,
-    pub color: Color,
+    pub mark: Mark,
+}
+
+/// An entry's colour or its weight. None has both, so they share four bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Mark(u32);
+
+impl Mark {
+    const WEIGHTED: u32 = 1 << 31;
 }
 
 impl Entry {
     pub fn plain(item: ItemId) -> Self {
-        Self { item, color: NO_COLOR }
+        Self { item, mark: Mark::default() }
+    }
+
+    pub fn colored(item: ItemId, color: Color) -> Self {
+        assert!(color < Mark::WEIGHTED, "there are fewer colours than entries");
+        Self { item, mark: Mark(color) }
+    }
+
+    /// `None` unless the weight is from 1 to [`MAX_WEIGHT`].
+    pub fn weighted(item: ItemId, weight: u64) -> Option<Self> {
+        let mark = if weight == 1 { Mark::default() } else { Mark(Mark::WEIGHTED | weight as u32) };
+        (1..=MAX_WEIGHT).contains(&weight).then_some(Self { item, mark })
+    }
+
+    #[inline]
+    pub fn color(self) -> Color {
+        if self.mark.0 < Mark::WEIGHTED { self.mark.0 } else { NO_COLOR }
+    }
+
+    /// How many times it counts against its item's bounds.
+    #[inline]
+    pub fn weight(self) -> u64 {
+        if self.mark.0 < Mark::WEIGHTED { 1 } else { u64::from(self.mark.0 - Mark::WEIGHTED) }
     }
 
     /// Whether two entries on one item give it the same colour, and so count as one.
+    #[inline]
     pub fn agrees_with(self, other: Self) -> bool {
-        self.color == other.color && self.color != NO_COLOR
+        self.mark == other.mark && self.color() != NO_COLOR
     }
 }
 
-/// An exact-cover problem with bounds and colours. Made by a [`Builder`](crate::Builder).
+/// An exact-cover problem with bounds, colours, weights and costs. Made by a [`Builder`](crate::Builder).
 ///
-/// An option has no item twice, no colour on a primary item, and at least one primary item. The
-/// exception is a *skipped* option: it has no entries, only keeps its number, and is in no solution.
+/// An option has no item twice, no colour on a primary item, no weight on a secondary one, and at
+/// least one primary item. The exception is a *skipped* option: it has no entries, only keeps its number, and is in no solution.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Problem {
     pub(crate) items: Vec<Item>,
     /// Where each option ends in `entries`.
     pub(crate) ends: Vec<u32>,
     pub(crate) entries: Vec<Entry>,
+    /// Up to the last option whose cost is not 0.
+    pub(crate) costs: Vec<i64>,
 }
 
 impl Problem {
@@ -106,6 +140,36 @@ impl Problem {
     pub fn entry_range(&self, option: OptionId) -> Range<usize> {
         let start = option.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
         start as usize..self.ends[option as usize] as usize
+    }
+
+    #[inline]
+    pub fn cost(&self, option: OptionId) -> i64 {
+        self.costs.get(option as usize).copied().unwrap_or(0)
+    }
+
+    /// Wide enough for any set of options.
+    pub fn total_cost(&self, options: &[OptionId]) -> i128 {
+        options.iter().map(|&option| i128::from(self.cost(option))).sum()
+    }
+
+    pub fn has_costs(&self) -> bool {
+        !self.costs.is_empty()
+    }
+
+    /// The largest weight on each item, or nothing where no entry has one.
+    pub fn heaviest(&self) -> Vec<u32> {
+        let mut heaviest = Vec::new();
+        for entry in self.entries.iter().filter(|entry| entry.weight() > 1) {
+            heaviest.resize(self.items.len(), 1);
+            let most = &mut heaviest[entry.item as usize];
+            *most = (entry.weight() as u32).max(*most);
+        }
+        heaviest
+    }
+
+    /// Whether an option with these entries is within every ceiling on its own.
+    pub fn has_room_for(&self, entries: &[Entry]) -> bool {
+        entries.iter().all(|entry| entry.weight() <= self.item(entry.item).max())
     }
 
     /// The options that are not skipped.

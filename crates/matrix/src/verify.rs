@@ -1,6 +1,6 @@
 use thiserror::Error;
 
-use crate::{Clue, Color, Entry, ItemId, NO_COLOR, OptionId, Problem};
+use crate::{Clue, Color, ItemId, NO_COLOR, OptionId, Problem};
 
 /// What keeps a list of options from being a solution.
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
@@ -16,7 +16,7 @@ pub enum Violation {
 /// Checks ascending `options` against the definition of a solution. It shares nothing with the
 /// engines.
 pub fn verify(problem: &Problem, clues: &[Clue], options: &[OptionId]) -> Result<(), Violation> {
-    let mut covers: Vec<(u32, Color)> = vec![(0, NO_COLOR); problem.items().len()];
+    let mut covers: Vec<(u64, Color)> = vec![(0, NO_COLOR); problem.items().len()];
     let mut least = 0;
     for &option in options {
         if !(least..problem.option_count() as OptionId).contains(&option)
@@ -25,15 +25,15 @@ pub fn verify(problem: &Problem, clues: &[Clue], options: &[OptionId]) -> Result
             return Err(Violation::BadOption(option));
         }
         least = option + 1;
-        for &Entry { item, color } in problem.option(option) {
-            let cover = &mut covers[item as usize];
+        for entry in problem.option(option) {
+ let (cover, color) = (&mut covers[entry.item as usize], entry.color());
             if color == NO_COLOR || color != cover.1 {
-                *cover = (cover.0 + 1, color);
+                *cover = (cover.0 + entry.weight(), color);
             }
         }
     }
     for (id, (item, &(count, _))) in (0..).zip(problem.items().iter().zip(&covers)) {
-        if !(item.min()..=item.max()).contains(&count.into()) {
+        if !(item.min()..=item.max()).contains(&count) {
             return Err(Violation::BadCover(id));
         }
     }

@@ -139,11 +139,11 @@ fn search(problem: &Problem, items: &[ItemId], clues: &[Clue], work: u64) -> (St
         let is_required = is_clue.contains(&Clue::Require(option));
         let helps = |entry: &Entry| {
             item(entry).min() > 0
-                || entry.color != NO_COLOR
-                    && is_clue.contains(&Clue::RequireColor(entry.item, entry.color))
+                || entry.color() != NO_COLOR
+                    && is_clue.contains(&Clue::RequireColor(entry.item, entry.color()))
         };
         let excludes_its_equals =
-            entries.iter().any(|entry| entry.color == NO_COLOR && item(entry).max() == 1);
+            entries.iter().any(|entry| entry.color() == NO_COLOR && item(entry).max() == 1);
         let is_useful = !is_clue.contains(&Clue::Forbid(option))
             && entries.iter().any(helps)
             && (!excludes_its_equals || seen.insert(entries.clone()));

@@ -59,7 +59,7 @@ impl Relaxation {
             problem.options().filter(|(option, _)| culprits[*option as usize].is_none())
         {
             let plain =
-                || option.iter().filter(|entry| entry.color == NO_COLOR).map(|entry| entry.item);
+                || option.iter().filter(|entry| entry.color() == NO_COLOR).map(|entry| entry.item);
             let most =
                 if plain().any(|item| problem.item(item).max() <= 1) { f64::INFINITY } else { 1.0 };
             let start = entries.len();

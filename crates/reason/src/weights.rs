@@ -35,7 +35,7 @@ impl Weights {
     pub fn of(&self, entries: &[Entry]) -> (i64, i64) {
         let weights = entries
             .iter()
-            .filter(|entry| entry.color == NO_COLOR)
+            .filter(|entry| entry.color() == NO_COLOR)
             .map(|entry| i64::from(self.0[entry.item as usize]));
         weights.fold((0, 0), |(met, used), weight| (met + weight.max(0), used - weight.min(0)))
     }
@@ -70,7 +70,7 @@ impl Weights {
         {
             let heavy = entries
                 .iter()
-                .filter(|entry| entry.color == NO_COLOR && self.0[entry.item as usize].abs() > 1);
+                .filter(|entry| entry.color() == NO_COLOR && self.0[entry.item as usize].abs() > 1);
             heavy.for_each(|entry| columns.entry(entry.item).or_default().push(slacks.len()));
             let (met, used) = self.of(entries);
             slacks.push((used - met).max(0));

@@ -17,7 +17,7 @@ fn is_solvable(problem: &Problem, items: &[ItemId], clues: &[Clue]) -> bool {
             let entries = (0..options)
                 .filter(|&option| has(option))
                 .flat_map(|option| problem.option(option));
-            Vec::from_iter(entries.filter(|entry| entry.item == item).map(|entry| entry.color))
+            Vec::from_iter(entries.filter(|entry| entry.item == item).map(|entry| entry.color()))
         };
         let fits = |&item: &ItemId| {
             let colors = colors(item);

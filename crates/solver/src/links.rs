@@ -7,7 +7,7 @@
 //!
 //! This engine shares only the [`Problem`] with the other, so each is a check on the other.
 
-use exacta_matrix::{Color, Entry, Item, NO_COLOR, OptionId, Problem};
+use exacta_matrix::{Color, Item, NO_COLOR, OptionId, Problem};
 
 use crate::{Goal, Stats, Step};
 
@@ -52,6 +52,9 @@ pub struct Links {
     nodes: Vec<Node>,
     /// The option of each node.
     options: Vec<OptionId>,
+    /// The weight of each node, and the largest on each item. Empty where all are 1.
+    weights: Vec<u32>,
+    heaviest: Vec<u32>,
     /// One for each item, and a last one that heads the list of open items.
     headers: Vec<Header>,
     levels: Vec<Level>,
@@ -102,7 +105,11 @@ impl Links {
         let mut item = self.headers[root].right as usize;
         while item != root {
             let Header { right, length, room, slack, .. } = self.headers[item];
-            let ways = i64::from(length) + 1 - (room - slack).max(0);
+            let mut need = (room - slack).max(0);
+            if let Some(&heaviest) = self.heaviest.get(item) {
+                need = (need as u64).div_ceil(heaviest.into()) as i64;
+            }
+            let ways = i64::from(length) + 1 - need;
             if ways <= 1 {
                 return Some((item, ways));
             }
@@ -126,7 +133,7 @@ impl Links {
         }
         level.tries_left -= 1;
         level.node = self.nodes[level.node].down as usize;
-        let node = level.node;
+        let (node, mut fits) = (level.node, true);
         if node != item {
             // A full item has hidden all its options. Any other must not meet this one again.
             if !self.is_full(item) {
@@ -135,11 +142,12 @@ impl Links {
                 self.set_aside.push(node);
             }
             self.others(node).for_each(|other| self.commit(other));
+            fits = self.weights.is_empty() || self.add_weights(node);
         } else if !self.is_full(item) {
             self.close(item);
         }
         self.levels.push(level);
-        self.advancing = true;
+        self.advancing = fits;
         self.stats.nodes += 1;
         self.stats.work += self.node_work;
     }
@@ -148,9 +156,39 @@ impl Links {
     #[inline(always)]
     fn take_back(&mut self, level: Level) {
         if level.node != level.item {
+            if !self.weights.is_empty() {
+                self.remove_weights(level.node);
+            }
             self.others(level.node).rev().for_each(|other| self.uncommit(other));
         } else if !self.is_full(level.item) {
             self.reopen(level.item);
+        }
+    }
+
+    /// Counts the rest of the weights of an option that has been counted once, and says whether they fit.
+    #[inline(never)]
+    fn add_weights(&mut self, node: usize) -> bool {
+        let mut fits = true;
+        for node in self.nodes[node].first as usize..=self.nodes[node].last as usize {
+            let (item, rest) = (self.nodes[node].item as usize, i64::from(self.weights[node]) - 1);
+            let room = self.headers[item].room;
+            self.headers[item].room -= rest;
+            fits &= rest == 0 || rest <= room;
+            if rest > 0 && rest == room {
+                self.cover(item, NO_COLOR);
+            }
+        }
+        fits
+    }
+
+    #[inline(never)]
+    fn remove_weights(&mut self, node: usize) {
+        for node in (self.nodes[node].first as usize..=self.nodes[node].last as usize).rev() {
+            let (item, rest) = (self.nodes[node].item as usize, i64::from(self.weights[node]) - 1);
+            if rest > 0 && self.is_full(item) {
+                self.uncover(item, NO_COLOR);
+            }
+            self.headers[item].room += rest;
         }
     }
 
@@ -264,6 +302,8 @@ impl Links {
                 .map(|i| Node { up: i, down: i, item: i, first: i, last: i, color: NO_COLOR })
                 .collect(),
             options: vec![0; root],
+weights: Vec::new(),
+heaviest: problem.heaviest(),
             headers: problem.items().iter().chain([&Item::Secondary]).map(header).collect(),
             levels: Vec::new(),
             set_aside: Vec::new(),
@@ -279,7 +319,12 @@ impl Links {
         for (option, entries) in problem.options() {
             let first = links.nodes.len() as u32;
             let last = first + entries.len() as u32 - 1;
-            for &Entry { item, color } in entries {
+            for entry in entries {
+                let (item, color) = (entry.item, entry.color());
+                if !links.heaviest.is_empty() {
+                    links.weights.resize(links.nodes.len(), 1);
+                    links.weights.push(entry.weight() as u32);
+                }
                 links.nodes.push(Node {
                     up: links.nodes[item as usize].up,
                     down: item,

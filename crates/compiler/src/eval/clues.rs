@@ -60,7 +60,7 @@ impl Machine<'_> {
     fn given_color(&mut self, item: ItemId, value: &Value, span: Span) -> Outcome<Color> {
         let (model, entries) = (&*self.model, self.model.colored_entries());
         let color = model.colors.get_index_of(value).map(|index| index as Color + 1);
-        if let Some(color) = color.filter(|&color| entries.contains(&Entry { item, color })) {
+        if let Some(color) = color.filter(|&color| entries.contains(&Entry::colored(item, color))) {
             return Ok(color);
         } else if model.is_broken {
             return Err(Failed);
@@ -71,7 +71,7 @@ impl Machine<'_> {
             let colors = entries
                 .iter()
                 .filter(|entry| entry.item == item)
-                .map(|entry| model.color_value(entry.color).clone());
+                .map(|entry| model.color_value(entry.color()).clone());
             error = error.label(model.declaration(item).span, "declared here").help(
                 match Value::list(colors.sorted()) {
                     Ok(colors) if colors.size() > 1 => format!("its colours are {colors}"),

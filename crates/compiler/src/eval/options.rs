@@ -118,11 +118,11 @@ impl Machine<'_> {
         self.budget.steps += 5 + value.size() as u64;
         first_colors.resize(model.items.rules.len(), (NO_COLOR, span));
         for entry in &mut self.memory.entries[base..] {
-            entry.color = index as Color + 1;
+            *entry = Entry::colored(entry.item, index as Color + 1);
             let first = &mut first_colors[entry.item as usize];
             if first.0 == NO_COLOR {
-                *first = (entry.color, span);
-            } else if first.0 != entry.color && model.color_value(first.0).compare(value).is_err() {
+                *first = (entry.color(), span);
+            } else if first.0 != entry.color() && model.color_value(first.0).compare(value).is_err() {
                 let message = format!(
                     "`{}` gets colours of different kinds, which could never agree",
                     model.item(entry.item)

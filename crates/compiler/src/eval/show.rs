@@ -69,7 +69,7 @@ impl<'a> Machine<'a> {
         if colors.is_empty() {
             colors.resize(model.problem.items().len(), NO_COLOR);
             let entries = self.solution.iter().flat_map(|&option| model.problem.option(option));
-            entries.for_each(|entry| colors[entry.item as usize] = entry.color);
+            entries.for_each(|entry| colors[entry.item as usize] = entry.color());
         }
         match colors[item as usize] {
             NO_COLOR => match self.eval(&arguments[1])? {

@@ -129,6 +129,6 @@ impl Model {
     pub(crate) fn colored_entries(&self) -> &FxHashSet<Entry> {
         let entries = || self.problem.options().flat_map(|(_, entries)| entries).copied();
         self.colored_entries
-            .get_or_init(|| entries().filter(|entry| entry.color != NO_COLOR).collect())
+            .get_or_init(|| entries().filter(|entry| entry.color() != NO_COLOR).collect())
     }
 }

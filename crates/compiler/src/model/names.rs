@@ -114,11 +114,14 @@ impl Names for Model {
         ", "
     }
 
-    fn entry(&self, Entry { item, color }: Entry) -> String {
+    fn entry(&self, entry: Entry) -> String {
+let (item, color) = (entry.item, entry.color());
         let mut text = self.item(item);
         if color != NO_COLOR {
             text += " = ";
             self.color_value(color).write(self, usize::MAX, &mut text);
+        } else if entry.weight() > 1 {
+            text += &format!(" * {}", entry.weight());
         }
         text
     }

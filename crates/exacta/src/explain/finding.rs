@@ -92,9 +92,9 @@ impl Puzzle {
         match self.origin.clues()[position] {
             Clue::Require(option) => self.names.option(option),
             Clue::Forbid(option) => format!("forbid {}", self.names.option(option)),
-            Clue::RequireColor(item, color) => self.names.entry(Entry { item, color }),
+            Clue::RequireColor(item, color) => self.names.entry(Entry::colored(item, color)),
             Clue::ForbidColor(item, color) => {
-                format!("forbid {}", self.names.entry(Entry { item, color }))
+                format!("forbid {}", self.names.entry(Entry::colored(item, color)))
             }
         }
     }

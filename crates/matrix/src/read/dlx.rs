@@ -147,7 +147,7 @@ impl<'a> Reader<'a> {
                 *self.colors.entry(color.into()).or_insert(self.file.names.colors.len() as Color)
             }),
         };
-        Ok(Entry { item, color })
+        Ok(Entry::colored(item, color))
     }
 
     #[cold]

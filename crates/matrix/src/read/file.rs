@@ -50,7 +50,8 @@ impl Names for FileNames {
         None
     }
 
-    fn entry(&self, Entry { item, color }: Entry) -> String {
+    fn entry(&self, entry: Entry) -> String {
+let (item, color) = (entry.item, entry.color());
         if color == NO_COLOR {
             self.item(item)
         } else {

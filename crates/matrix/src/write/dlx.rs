@@ -48,7 +48,7 @@ pub fn dlx(named: Named, out: &mut impl Write) -> Result<(), WriteError> {
         line.clear();
         for entry in entries {
             line.extend_from_slice(names[entry.item as usize].as_bytes());
-            if entry.color != NO_COLOR {
+            if entry.color() != NO_COLOR {
                 line.extend([b':', colors[entry]]);
             }
             line.push(b' ');
@@ -92,7 +92,7 @@ fn fits(name: &str) -> bool {
 fn one_byte_colors(named: Named) -> Result<FxHashMap<Entry, u8>, WriteError> {
     let entries = named.problem.options().flat_map(|(_, entries)| entries);
     let colored: FxHashSet<Entry> =
-        entries.copied().filter(|entry| entry.color != NO_COLOR).collect();
+        entries.copied().filter(|entry| entry.color() != NO_COLOR).collect();
     let mut colored = Vec::from_iter(colored);
     colored.sort_unstable();
     let mut bytes = FxHashMap::default();
@@ -106,7 +106,7 @@ fn one_byte_colors(named: Named) -> Result<FxHashMap<Entry, u8>, WriteError> {
             );
             return Err(refuse(message, "use `--to json`"));
         }
-        let own = |entry: &Entry| match named.names.color(entry.color).as_bytes() {
+        let own = |entry: &Entry| match named.names.color(entry.color()).as_bytes() {
             [byte] if COLORS.contains(byte) => Some(*byte),
             _ => None,
         };

@@ -84,12 +84,12 @@ fn write_option<S: AsRef<str>>(
     }
     text.push(']');
     let mut before = ",\"colors\":{";
-    for entry in entries.iter().filter(|entry| entry.color != NO_COLOR) {
+    for entry in entries.iter().filter(|entry| entry.color() != NO_COLOR) {
         text.extend([
             before,
             quoted_item(entry.item).as_ref(),
             ":",
-            &quoted(&names.color(entry.color)),
+            &quoted(&names.color(entry.color())),
         ]);
         before = ",";
     }

@@ -9,7 +9,7 @@ pub fn matrix(named: Named, out: &mut impl Write) -> Result<(), WriteError> {
     let problem = named.problem;
     let help = "use `--to dlx` or `--to json`";
     let mut entries = problem.options().flat_map(|(_, entries)| entries);
-    if let Some(entry) = entries.find(|entry| entry.color != NO_COLOR) {
+    if let Some(entry) = entries.find(|entry| entry.color() != NO_COLOR) {
         return Err(refuse(
             format!("a 0/1 matrix cannot hold the colours of `{}`", named.item(entry.item)),
             help,

@@ -43,7 +43,7 @@ impl Tiny {
     pub fn simplify(&mut self) {
         for item in ones(&[self.counted]) {
             let (quota, column) = (self.quotas[item], self.columns[item]);
-            if !quota.counts(column.count_ones()) {
+            if !quota.counts(column.count_ones().into()) {
                 self.counted ^= 1 << item;
                 if quota.room == 1 {
                     ones(&[column]).for_each(|option| self.kills[option] |= column);
@@ -183,7 +183,7 @@ impl Leaf {
                 for _ in 0..most_counted {
                     let item = counted.trailing_zeros() as usize % WIDTH;
                     let item_bit = counted & counted.wrapping_neg();
-                    let taken = (child.chosen & tiny.columns[item]).count_ones();
+                    let taken = u64::from((child.chosen & tiny.columns[item]).count_ones());
                     let full = (taken >= tiny.quotas[item].room) & (item_bit != 0);
                     child.live &= !(tiny.columns[item] & u64::from(full).wrapping_neg());
                     child.open |=

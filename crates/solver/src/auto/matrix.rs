@@ -7,18 +7,18 @@ use rustc_hash::FxHashMap;
 
 use crate::Settings;
 
-/// How many more options an item needs, and how many more it can take.
+/// How much more weight an item needs, and how much more it can take.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Quota {
-    pub need: u32,
-    pub room: u32,
+    pub need: u64,
+    pub room: u64,
 }
 
 impl Quota {
-    /// Whether, among `options` options, the item has to count those that are chosen. For any other
+    /// Whether, among options that weigh `supply` in all, the item has to count those that are chosen. For any other
     /// item the first one settles everything.
-    pub fn counts(self, options: u32) -> bool {
-        self.need > 1 || (1 < self.room && self.room < options)
+    pub fn counts(self, supply: u64) -> bool {
+        self.need > 1 || (1 < self.room && self.room < supply)
     }
 }
 
@@ -34,7 +34,9 @@ pub struct Size {
 pub struct Matrix {
     pub problem: Arc<Problem>,
     pub quotas: Vec<Quota>,
-    pub size: Size,
+    /// As [`Problem::heaviest`].
+pub heaviest: Vec<u32>,
+pub size: Size,
     /// The *slot* of each entry: its item if it has no colour, else a number past the items that
     /// stands for the item in that colour.
     slots: Vec<u32>,
@@ -44,14 +46,12 @@ pub struct Matrix {
 
 impl Matrix {
     pub fn new(problem: Arc<Problem>, settings: &Settings) -> Self {
-        let clamp = |bound: u64| bound.min(u64::from(u32::MAX)) as u32;
-        let quota =
-            |item: &exacta_matrix::Item| Quota { need: clamp(item.min()), room: clamp(item.max()) };
-        let quotas: Vec<Quota> = problem.items().iter().map(quota).collect();
+        let quota = |item: &exacta_matrix::Item| Quota { need: item.min(), room: item.max() };
+let quotas: Vec<Quota> = problem.items().iter().map(quota).collect();
         let mut colored = FxHashMap::default();
         let mut slot = |entry: &Entry| {
             let next = (quotas.len() + colored.len()) as u32;
-            if entry.color == NO_COLOR {
+            if entry.color() == NO_COLOR {
                 entry.item
             } else {
                 *colored.entry(*entry).or_insert(next)
@@ -60,7 +60,8 @@ impl Matrix {
         let slots = problem.options().flat_map(|(_, entries)| entries).map(&mut slot).collect();
         let mut matrix = Self {
             slots,
-            slot_count: quotas.len() + colored.len(),
+heaviest: problem.heaviest(),
+ slot_count: quotas.len() + colored.len(),
             size: Size {
                 items: quotas.iter().filter(|quota| quota.need > 0).count(),
                 ..Size::default()
@@ -76,10 +77,9 @@ impl Matrix {
 
     /// The options that are live at the start.
     pub fn usable(&self) -> impl Iterator<Item = OptionId> {
-        let has_room = |entry: &Entry| self.quotas[entry.item as usize].room > 0;
         self.problem
             .options()
-            .filter(move |(_, entries)| entries.iter().all(has_room))
+            .filter(|(_, entries)| self.problem.has_room_for(entries))
             .map(|(id, _)| id)
     }
 

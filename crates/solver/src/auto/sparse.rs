@@ -4,14 +4,15 @@
 //! member is swapped to just past the end, so moving the end back restores it. Each item keeps the
 //! number of its live options.
 
-use exacta_matrix::{Color, Entry, ItemId, OptionId};
+use exacta_matrix::{Entry, ItemId, Mark as EntryMark, OptionId};
 
 use super::driver::{ANY_ITEM, State, Verdict, Walk};
 use super::matrix::{Matrix, Quota, Size};
 
 pub struct Sparse {
-    /// Each item's options, live or not, with the colour that they give it.
-    columns: Vec<(OptionId, Color)>,
+    /// Each item's options, live or not, with the colour or the weight that they give it.
+    columns: Vec<(OptionId, EntryMark)>,
+    heaviest: Vec<u32>,
     column_starts: Vec<u32>,
     live: SparseSet,
     live_entries: usize,
@@ -52,15 +53,16 @@ impl Sparse {
             Some(*total)
         }));
         let mut ends = column_starts.clone();
-        let mut columns = vec![(0, 0); matrix.size.entries];
+        let mut columns = vec![(0, EntryMark::default()); matrix.size.entries];
         for (option, entry) in entries() {
-            columns[ends[entry.item as usize] as usize] = (option, entry.color);
+            columns[ends[entry.item as usize] as usize] = (option, entry.mark);
             ends[entry.item as usize] += 1;
         }
         let needy = (0..).zip(&matrix.quotas).filter(|(_, quota)| quota.need > 0).map(|(id, _)| id);
         Self {
             columns,
-            column_starts,
+heaviest: matrix.heaviest.clone(),
+column_starts,
             live: SparseSet::new(problem.option_count(), matrix.usable()),
             live_entries: matrix.size.entries,
             open: SparseSet::new(counts.len(), needy),
@@ -106,7 +108,13 @@ impl Sparse {
 
     /// The number of options with which an open item can start.
     fn ways(&self, item: ItemId) -> u32 {
-        (self.counts[item as usize] + 1).saturating_sub(self.quotas[item as usize].need)
+        let need = self.quotas[item as usize].need;
+        let fewest = if self.heaviest.is_empty() { need } else { need.div_ceil(self.heaviest(item)) };
+        u64::from(self.counts[item as usize] + 1).saturating_sub(fewest) as u32
+    }
+
+    fn heaviest(&self, item: ItemId) -> u64 {
+        self.heaviest.get(item as usize).map_or(1, |&weight| weight.into())
     }
 
     /// The open item with the fewest ways, given that none has fewer than two.
@@ -166,7 +174,8 @@ impl SparseState<'_> {
         }
     }
 
-    /// Includes an option that is already out of the live set. Its rivals on `cleared` are too.
+    /// Includes an option that is already out of the live set. So are its rivals on `cleared`,
+/// if that had room for one.
     fn include(&mut self, option: OptionId, cleared: ItemId, walk: &mut Walk) {
         walk.path.push(option);
         let entries = self.matrix.problem.option(option);
@@ -178,23 +187,25 @@ impl SparseState<'_> {
                 continue;
             }
             sets.trail.push((entry.item, *quota));
-            *quota = Quota { need: quota.need.saturating_sub(1), room: quota.room - 1 };
+            let is_cleared = entry.item == cleared && quota.room == 1;
+            *quota = Quota { need: quota.need.saturating_sub(entry.weight()), room: quota.room - entry.weight() };
             let Quota { need, room } = *quota;
             if need == 0 {
                 sets.open.remove(entry.item);
             }
-            if room == 0 && entry.item != cleared {
-                self.exclude_rivals(*entry, walk);
+            if room < sets.heaviest(entry.item) && !is_cleared {
+                self.exclude_rivals(*entry, room, walk);
             }
         }
     }
 
-    fn exclude_rivals(&mut self, entry: Entry, walk: &mut Walk) {
+    fn exclude_rivals(&mut self, entry: Entry, room: u64, walk: &mut Walk) {
         let column = self.sets.column(entry.item);
         walk.stats.work += 10 + 3 * column.len() as u64;
         for position in column {
-            let (rival, color) = self.sets.columns[position];
-            if !entry.agrees_with(Entry { color, ..entry }) {
+            let (rival, mark) = self.sets.columns[position];
+            let theirs = Entry { mark, ..entry };
+if theirs.weight() > room && !entry.agrees_with(theirs) {
                 self.exclude(rival, walk);
             }
         }
@@ -229,7 +240,7 @@ impl SparseState<'_> {
             untried.extend(self.sets.live_on(item).rev());
             // Every child fills the item, so its options leave once and not once for each child.
             if self.sets.quotas[item as usize].room == 1 {
-                self.exclude_rivals(Entry::plain(item), walk);
+                self.exclude_rivals(Entry::plain(item), 0, walk);
             }
         }
         self.sets.untried = untried;

@@ -5,7 +5,8 @@ use exacta_matrix::{Color, NO_COLOR, Problem};
 use super::{Assignment, Cause, Learner, Limit, Literal};
 
 impl Learner {
-    pub fn new(problem: &Problem) -> Self {
+    /// The problem must have no weights.
+pub fn new(problem: &Problem) -> Self {
         let mut learner = Self { work: 150 * problem.entry_count() as u64, ..Self::default() };
         let mut columns = vec![Vec::<(Color, Literal)>::new(); problem.items().len()];
         for (option, entries) in problem.options() {
@@ -13,7 +14,7 @@ impl Learner {
             learner.options.push(option);
             entries
                 .iter()
-                .for_each(|entry| columns[entry.item as usize].push((entry.color, chosen)));
+                .for_each(|entry| columns[entry.item as usize].push((entry.color(), chosen)));
         }
         let mut units = Vec::new();
         for (item, mut column) in problem.items().iter().zip(columns) {

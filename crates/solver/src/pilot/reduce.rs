@@ -20,7 +20,7 @@ pub fn reduce(auto: &mut Auto, root: &Task, work: &mut u64) -> Problem {
         problem
             .option(option)
             .iter()
-            .for_each(|entry| columns[entry.item as usize].push((option, entry.color)));
+            .for_each(|entry| columns[entry.item as usize].push((option, entry.mark)));
     }
 
     let mut builder = Builder::default();

@@ -36,7 +36,7 @@ impl Scouts {
             required.chain(root.forbidden.iter().copied().map(Clue::Forbid)).collect();
         let problem = problem.with_clues(&clues).into_owned();
         let learner =
-            (problem.options().count() <= MOST_OPTIONS_TO_LEARN).then(|| Learner::new(&problem));
+            (problem.options().count() <= MOST_OPTIONS_TO_LEARN && problem.heaviest().is_empty()).then(|| Learner::new(&problem));
         Self { problem, settings, learner, restarts: 0, restart_work: 0, ordinary_work }
     }
 

@@ -88,7 +88,7 @@ fn small_problems_match_brute_force() {
 #[test]
 fn checks_and_classes_match_brute_force() {
     let mut merged = 0;
-    for seed in 0..2000 {
+    for seed in 0..2400 {
         let rng = &mut Rng::with_seed(seed);
         let (items, options) = (rng.usize(1..6), rng.usize(0..11));
         let problem = Arc::new(random::problem(rng, items, options, 1..3));
@@ -273,7 +273,7 @@ fn the_learner_finds_a_solution_exactly_where_there_is_one() {
             let entries: Vec<Entry> = rng
                 .choose_multiple(0..items, 4)
                 .into_iter()
-                .map(|item| Entry { item, color: color(item, rng) })
+                .map(|item| Entry::colored(item, color(item, rng)))
                 .collect();
             builder.add_option(&entries).or_else(|_| builder.skip_option()).unwrap();
         }

@@ -9,12 +9,13 @@ use fastrand::Rng;
 /// Most options come from partitions of the items, so that solutions exist.
 pub fn problem(rng: &mut Rng, items: usize, options: usize, lengths: Range<usize>) -> Problem {
     let (bounded, secondary, colors) = (rng.usize(0..3) * 2, rng.usize(0..4), rng.u32(0..4));
-    let mut builder = Builder::default();
+    let heaviest = if rng.u8(..3) == 0 { rng.u64(2..5) } else { 1 };
+let mut builder = Builder::default();
     for _ in 0..items {
-        let min = rng.u64(0..3);
+        let min = rng.u64(0..2 + heaviest);
         let item = match rng.usize(0..items.max(8)) {
             kind if kind < bounded && rng.u8(0..4) == 0 => Item::Primary { min, max: UNBOUNDED },
-            kind if kind < bounded => Item::Primary { min, max: min + rng.u64(0..3) },
+            kind if kind < bounded => Item::Primary { min, max: min + rng.u64(0..2 + heaviest) },
             _ if rng.usize(0..8) < secondary => Item::Secondary,
             _ => Item::ONCE,
         };
@@ -30,7 +31,10 @@ pub fn problem(rng: &mut Rng, items: usize, options: usize, lengths: Range<usize
         }
         let taken = pool.split_off(pool.len().saturating_sub(rng.usize(lengths.clone())));
         let entry = |item| match builder.problem().item(item) {
-            Item::Secondary => Entry { item, color: rng.u32(0..=colors) },
+            Item::Secondary => Entry::colored(item, rng.u32(0..=colors)),
+            Item::Primary { max, .. } if max > 1 || rng.u8(..20) == 0 => {
+                Entry::weighted(item, rng.u64(1..=heaviest)).unwrap()
+            }
             Item::Primary { .. } => Entry::plain(item),
         };
         let entries: Vec<Entry> = taken.into_iter().map(entry).collect();
@@ -43,10 +47,10 @@ pub fn clues(rng: &mut Rng, problem: &Problem) -> Vec<Clue> {
     let count = rng.usize(0..4).min(problem.option_count());
     let clue = |_| {
         let option = rng.u32(0..problem.option_count() as OptionId);
-        let colored = problem.option(option).iter().find(|entry| entry.color != NO_COLOR);
+        let colored = problem.option(option).iter().find(|entry| entry.color() != NO_COLOR);
         match (colored, rng.u8(0..4)) {
-            (Some(entry), 0) => Clue::RequireColor(entry.item, entry.color),
-            (Some(entry), 1) => Clue::ForbidColor(entry.item, entry.color),
+            (Some(entry), 0) => Clue::RequireColor(entry.item, entry.color()),
+            (Some(entry), 1) => Clue::ForbidColor(entry.item, entry.color()),
             (_, 0 | 2) => Clue::Require(option),
             _ => Clue::Forbid(option),
         }

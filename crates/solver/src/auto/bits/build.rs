@@ -69,7 +69,7 @@ impl Slots {
         for (bit, &option) in options.iter().enumerate() {
             for (entry, &slot) in matrix.problem.option(option).iter().zip(matrix.slots(option)) {
                 let ids = [entry.item, slot];
-                for &id in &ids[..1 + usize::from(entry.color != NO_COLOR)] {
+                for &id in &ids[..1 + usize::from(entry.color() != NO_COLOR)] {
                     let position = self.position(id, entry.item, quotas, words);
                     words::set(row_mut(&mut self.masks, position, words), bit);
                 }
@@ -109,7 +109,8 @@ impl Tables {
             slots.present.iter().enumerate().filter(|(_, slot)| slot.id == slot.item)
         {
             let quota = quotas[slot.item as usize];
-            let counts = quota.counts(words::count(row(&slots.masks, position, words)));
+            let heaviest = matrix.heaviest.get(slot.item as usize).map_or(1, |&weight| weight.into());
+            let counts = quota.counts(heaviest * u64::from(words::count(row(&slots.masks, position, words))));
             if quota.need > 0 || counts {
                 kept.push((slot.item, position, counts));
             }
@@ -125,6 +126,14 @@ impl Tables {
                 words,
             ));
             table.add_item(item, quotas[item as usize], counts);
+            if counts && !matrix.heaviest.is_empty() {
+                let weight = |option: usize| {
+                    let entries = matrix.problem.option(table.options[option]).iter();
+                    let own = entries.filter(|entry| entry.item == item);
+                    (option as u32, own.map(|entry| entry.weight() as u32).sum())
+                };
+                table.weigh_last(words::ones(table.column(column)).map(weight).collect());
+            }
         }
         table.consider_tally(self.tally_ratio);
         table.reset_root();

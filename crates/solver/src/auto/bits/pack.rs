@@ -87,7 +87,7 @@ impl Packing {
         self.kept.clear();
         self.kept.extend_from_slice(open);
         for item in ones(&table.counted) {
-            if words::count_common(table.column(item), live) > table.quota(item, depth).room {
+            if table.sum(item, live) > table.quota(item, depth).room {
                 words::set(&mut self.kept, item);
             }
         }
@@ -109,7 +109,7 @@ impl Table {
         if !self.has_counted {
             return Quota { need, room };
         }
-        let taken = words::count_common(self.node(depth).2, self.column(item));
+        let taken = self.sum(item, self.node(depth).2);
         Quota { need: need.saturating_sub(taken), room: room - taken }
     }
 }
@@ -118,8 +118,9 @@ impl Tables {
     /// The live options at `depth` of the innermost table, if that node may fit the leaf kernel.
     #[inline(always)]
     pub fn leaf_size(&self, depth: usize) -> Option<usize> {
-        let (live, open, _) = self.tables[self.in_use - 1].node(depth);
-        leaf::size(words::count(live), words::count(open))
+        let table = &self.tables[self.in_use - 1];
+        let (live, open, _) = table.node(depth);
+        leaf::size(words::count(live), words::count(open)).filter(|_| table.weights.is_empty())
     }
 
     /// Starts a new table from the node at `depth`, and gives the work that it took.
@@ -148,6 +149,12 @@ impl Tables {
                         wide.quota(origin, depth),
                         words::get(&wide.counted, origin),
                     );
+                    if let Some(weights) = wide.weights(origin) {
+                        let moved = |&(option, weight): &(u32, u32)| {
+                            Some((table.packing.origins.binary_search(&option).ok()? as u32, weight))
+                        };
+                        table.weigh_last(weights.iter().filter_map(moved).collect());
+                    }
                 }
                 table.packing.kept = kept;
                 table.reset_root();

@@ -89,8 +89,14 @@ impl<S: Simd, const W: usize, const M: usize, const TALLY: bool> BitState<'_, S,
             for (index, (covers, counted)) in covers.iter().zip(&table.counted).enumerate() {
                 for bit in words::ones(&[covers & counted]) {
                     let column = row(&table.columns, 64 * index + bit, words);
-                    let (taken, quota) =
-                        (words::count_common(chosen, column), table.quotas[64 * index + bit]);
+                    let quota = table.quotas[64 * index + bit];
+                    let taken = match table.weights.get(64 * index + bit) {
+                        Some(weights) if !weights.is_empty() => {
+                            walk.stats.work += 6 * weights.len() as u64;
+                            drop_heavy(node.live, chosen, weights, quota.room)
+                        }
+                        _ => words::count_common(chosen, column).into(),
+                    };
                     node.open[index] |= u64::from(taken < quota.need) << bit;
                     if taken == quota.room {
                         words::subtract(node.live, column);
@@ -177,10 +183,13 @@ impl<S: Simd, const W: usize, const M: usize, const TALLY: bool> BitState<'_, S,
     fn counted_ways(&self, depth: usize, item: usize) -> u32 {
         let (words, item_words, stride) = self.widths();
         let chosen = &self.table.nodes[depth * stride + words + item_words..][..words];
+        let (live, need) = (self.live(depth), self.table.quotas[item].need);
+        if let Some(weights) = self.table.weights(item) {
+            return weighted_ways(live, need - words::weigh(chosen, weights), weights);
+        }
         let column = row(&self.table.columns, item, words);
-        let possible =
-            words::count_common(self.live(depth), column) + words::count_common(chosen, column);
-        (possible + 1).saturating_sub(self.table.quotas[item].need)
+        let possible = words::count_common(live, column) + words::count_common(chosen, column);
+        u64::from(possible + 1).saturating_sub(need) as u32
     }
 
     /// Tells a rule that learns that an option is taken for the item.
@@ -224,7 +233,7 @@ impl<S: Simd, const W: usize, const M: usize, const TALLY: bool> BitState<'_, S,
         let narrow = words::width(live as usize);
         let saved = walk.forecast.expected(live) * (words - narrow) as u64;
         let copying = COPY_COST * (u64::from(open) * (words as u64 + 2) + u64::from(live));
-        let to_leaf = self.payoff.tactic(leaf::size(live, open), walk.stats.work) != Tactic::Branch;
+        let to_leaf = self.table.weights.is_empty() && self.payoff.tactic(leaf::size(live, open), walk.stats.work) != Tactic::Branch;
         // The root of a packed table is as small as it gets.
         let is_packed = depth == 0 && !self.outer.tables.is_empty();
         if !is_packed && (to_leaf || (2 * narrow <= words && saved > copying)) {
@@ -320,4 +329,26 @@ impl<S: Simd, const W: usize, const M: usize, const TALLY: bool> State
         self.note_try(item, walk);
         self.include(depth + 1, option, walk);
     }
+}
+
+/// Drops the live options that an item has no room for, and gives what the chosen ones weigh.
+#[inline(never)]
+fn drop_heavy(live: &mut [u64], chosen: &[u64], weights: &[(u32, u32)], room: u64) -> u64 {
+    let taken = words::weigh(chosen, weights);
+    for &(option, weight) in weights {
+        live[option as usize / 64] &= !(u64::from(taken + u64::from(weight) > room) << (option % 64));
+    }
+    taken
+}
+
+/// The live options that, with those after them, weigh what is needed.
+#[inline(never)]
+fn weighted_ways(live: &[u64], need: u64, weights: &[(u32, u32)]) -> u32 {
+    let (mut supply, mut ways) = (0, 0);
+    for &(option, weight) in weights.iter().rev() {
+        let is_live = words::get(live, option as usize);
+        supply += u64::from(is_live) * u64::from(weight);
+        ways += u32::from(is_live & (supply >= need));
+    }
+    ways
 }

@@ -23,6 +23,8 @@ pub struct Table {
     /// The items that [count](Quota::counts) their options.
     pub counted: Vec<u64>,
     pub has_counted: bool,
+    /// The options of each item that has weights, ascending, with theirs. Empty if none has.
+    pub weights: Vec<Vec<(u32, u32)>>,
     /// The items that need an option at the root.
     pub needy: Vec<u64>,
     pub effects: Cache,
@@ -51,6 +53,7 @@ impl Table {
             set.resize(self.item_words, 0);
         }
         self.has_counted = false;
+self.weights.clear();
         self.effects.reset(self.options.len(), self.words + self.item_words, cache_words);
     }
 
@@ -66,6 +69,28 @@ impl Table {
         }
         self.quotas.push(quota);
         self.items.push(item);
+    }
+
+    /// Gives weights to the options of the item that was added last, unless all of them are 1.
+    pub fn weigh_last(&mut self, weights: Vec<(u32, u32)>) {
+        if weights.iter().any(|&(_, weight)| weight > 1) {
+            self.weights.resize(self.items.len() - 1, Vec::new());
+            self.weights.push(weights);
+        }
+    }
+
+    #[inline(always)]
+    pub fn weights(&self, item: usize) -> Option<&[(u32, u32)]> {
+        self.weights.get(item).map(Vec::as_slice).filter(|weights| !weights.is_empty())
+    }
+
+    /// What these options put on an item in all.
+    #[inline(always)]
+    pub fn sum(&self, item: usize, options: &[u64]) -> u64 {
+        match self.weights(item) {
+            Some(weights) => words::weigh(options, weights),
+            None => words::count_common(options, self.column(item)).into(),
+        }
     }
 
     /// Makes the node at depth 0 the whole table.

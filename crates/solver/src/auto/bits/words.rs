@@ -76,6 +76,12 @@ pub fn count_common(a: &[u64], b: &[u64]) -> u32 {
     total as u32
 }
 
+/// The sum of the weights of those bits that are set.
+#[inline(always)]
+pub fn weigh(set: &[u64], weights: &[(u32, u32)]) -> u64 {
+    weights.iter().map(|&(bit, weight)| u64::from(get(set, bit as usize)) * u64::from(weight)).sum()
+}
+
 /// The narrowest sets for which folding is quicker than counting.
 pub const FOLDED_WIDTH: usize = 8;
 
