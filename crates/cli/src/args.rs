@@ -10,6 +10,7 @@ Examples:
   exacta count specs/queens.exa -D n=12
   exacta solve specs/sudoku.exa --each puzzle=puzzles.txt
   exacta solve specs/pentominoes.exa -n 6 --format svg > sheet.svg
+  exacta count specs/pentominoes.exa --up-to-symmetry
   exacta explain specs/mutilated.exa
 
 Exit status: 0 done, 1 `solve` found no solution, 2 bad input, 3 stopped by a limit, 130 interrupted.";
@@ -38,6 +39,15 @@ pub enum Command {
         /// Show every solution
         #[arg(long, conflicts_with = "each")]
         all: bool,
+        /// Show one solution of each class of symmetric ones
+        #[arg(long)]
+        up_to_symmetry: bool,
+        /// Make independent, exactly uniform draws
+        #[arg(long, conflicts_with_all = ["all", "up_to_symmetry"])]
+        random: bool,
+        /// The seed of the draws [default: a fresh one, which is printed]
+        #[arg(long, requires = "random", value_name = "S")]
+        seed: Option<u64>,
         /// How to show a solution [default: text; line with --each]
         #[arg(long)]
         format: Option<Format>,
@@ -46,9 +56,22 @@ pub enum Command {
     Count {
         #[command(flatten)]
         input: InputArgs,
-        /// Reach every solution one by one
+        /// Reach every solution one by one: no memory, no parts, no symmetry
         #[arg(long)]
         enumerate: bool,
+        /// Count classes of symmetric solutions
+        #[arg(long, conflicts_with = "enumerate")]
+        up_to_symmetry: bool,
+    },
+    /// Forecast the solutions, the size and the time of a count, in about a second
+    Estimate {
+        #[command(flatten)]
+        input: InputArgs,
+        /// Forecast `count --enumerate`
+        #[arg(long)]
+        enumerate: bool,
+        #[arg(long, default_value = "text")]
+        format: Summary,
     },
     /// Report errors, warnings and the size of the matrix, without searching
     Check {
@@ -90,7 +113,7 @@ pub struct SearchArgs {
     /// Stop after this long, such as 30s, 5m or 2h
     #[arg(long, global = true, value_name = "TIME", value_parser = duration)]
     pub time_limit: Option<Duration>,
-    /// Stop before using more memory than this, such as 500M or 2G
+    /// Keep within this much memory, or stop, such as 500M or 2G
     #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
     pub memory_limit: Option<u64>,
     /// Use at most this many threads [default: every core]
@@ -136,6 +159,12 @@ pub enum Format {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
+pub enum Summary {
+    Text,
+    Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
 pub enum Target {
     Dlx,
     Matrix,
@@ -167,6 +196,7 @@ impl Command {
     pub fn input(&self) -> &InputArgs {
         let (Self::Solve { input, .. }
         | Self::Count { input, .. }
+        | Self::Estimate { input, .. }
         | Self::Check { input }
         | Self::Explain { input }
         | Self::Compile { input, .. }) = self;

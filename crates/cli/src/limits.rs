@@ -113,10 +113,9 @@ impl Limits {
 fn wait_for_limit(time: Option<Duration>, memory: Option<u64>) -> Stop {
     let start = Instant::now();
     loop {
-        let used = || memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64);
         match (time, memory) {
             (Some(limit), _) if start.elapsed() >= limit => return Stop::Time(limit),
-            (_, Some(limit)) if used() > limit => return Stop::Memory(limit),
+            (_, Some(limit)) if crate::memory::used() > limit => return Stop::Memory(limit),
             (Some(limit), None) => std::thread::sleep(limit.saturating_sub(start.elapsed())),
             _ => std::thread::sleep(POLL),
         }

@@ -5,6 +5,7 @@ mod commands;
 mod folder;
 mod input;
 mod limits;
+mod memory;
 mod messages;
 mod output;
 mod status;

@@ -6,7 +6,7 @@ use exacta_diagnostic::{Diagnostic, Report, Source, Span};
 use exacta_matrix::{Clue, OptionId};
 use exacta_picture::Page;
 
-use crate::eval::{Machine, Memory, Stage};
+use crate::eval::{Machine, Memory, Stage, Symmetry};
 use crate::files::Files;
 use crate::model::{Draft, Model};
 use crate::program::{Phase, Program, Unit};
@@ -147,6 +147,13 @@ impl Instance {
     pub fn checks(&self) -> impl Iterator<Item = Span> {
         let program = &self.model.program;
         units_of(program, Phase::Check).map(|unit| program.units[unit].statement.span)
+    }
+
+    /// Runs the `symmetry` lines.
+    pub fn symmetries(&mut self) -> Result<Vec<Symmetry>, Report> {
+        self.run(Phase::Symmetry, &[], &self.model.program.clone().units);
+        let symmetries = std::mem::take(&mut self.memory.symmetries);
+        self.errors().map(|()| symmetries)
     }
 
     pub fn has_show(&self) -> bool {

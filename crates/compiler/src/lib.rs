@@ -15,6 +15,7 @@ mod resolve;
 mod value;
 
 pub use builtins::{BUILTINS, Builtin};
+pub use eval::Symmetry;
 pub use files::{File, FileError, Files, NoFiles, read_text};
 pub use instance::{Instance, Params};
 pub use model::{Distinct, Model};

@@ -74,6 +74,7 @@ pub enum Phase {
     Clues = 2,
     Check = 4,
     Show = 8,
+    Symmetry = 16,
 }
 
 /// For a statement that runs whenever its block does. No union of phases equals it.
@@ -96,6 +97,7 @@ pub enum StatementKind {
     Clue { require: bool, target: Expr },
     Check(Expr),
     Distinct(FamilyId),
+    Symmetry(Vec<Mapping>),
     Print(Expr),
     Draw { value: Expr, cells: Expr },
     Note { value: Expr, cells: Expr },
@@ -128,6 +130,22 @@ pub struct OptionRule {
     pub entries: Vec<Expr>,
     /// The position of the first entry in [`Program::entry_spans`].
     pub first_entry: usize,
+}
+
+/// `name[subscripts] -> image`, in a `symmetry` line.
+pub struct Mapping {
+    pub family: FamilyId,
+    pub subscripts: Vec<Subscript>,
+    /// The slots of the variables.
+    pub slots: Range<Slot>,
+    pub span: Span,
+    pub image: Expr,
+}
+
+pub enum Subscript {
+    Variable(Pattern),
+    /// Only the members that have this value here are mapped.
+    Fixed(Expr),
 }
 
 /// `name[subscripts]`, of an item or a label.

@@ -44,6 +44,7 @@ codes! {
         Unsupported = "unsupported",
         Usage = "usage",
         Stopped = "stopped",
+        OutOfReach = "out-of-reach",
         Internal = "internal",
         DuplicateItem = "duplicate-item",
         UnknownItem = "unknown-item",
@@ -70,6 +71,7 @@ codes! {
         BadColor = "bad-color",
         DuplicateLabel = "duplicate-label",
         BadClue = "bad-clue",
+        BadSymmetry = "bad-symmetry",
         ForbiddenPath = "forbidden-path",
     }
     Warning {

@@ -51,6 +51,7 @@ pub fn plural(count: impl ToString, noun: &str) -> String {
     match noun.strip_suffix("ry") {
         _ if count == "1" => format!("1 {noun}"),
         Some(stem) => format!("{count} {stem}ries"),
+        None if noun.ends_with('s') => format!("{count} {noun}es"),
         None => format!("{count} {noun}s"),
     }
 }

@@ -5,7 +5,7 @@
 //!     "items { primary a, b }
 //!      options { a; b; a, b }",
 //! )?;
-//! assert_eq!(puzzle.count()?, 2);
+//! assert_eq!(puzzle.count()?, 2u8.into());
 //! # Ok::<(), exacta::Report>(())
 //! ```
 //!
@@ -16,11 +16,15 @@ mod explain;
 mod listing;
 mod puzzle;
 mod searching;
+mod symmetry;
 
 pub use exacta_compiler::{BUILTINS, File, FileError, Files, NoFiles, Params, limits, read_text};
 pub use exacta_diagnostic::{Code, Diagnostic, Report, Severity, Source};
 pub use exacta_matrix::{OptionId, Problem, read, write};
 pub use exacta_picture::{Page, Sheet};
-pub use exacta_solver::{Engine, Goal, Stats, Step};
+pub use exacta_solver::{Engine, Estimate, Figure, Goal, LARGEST, Stats, Step};
 pub use explain::Effort;
+pub use num_bigint::BigUint;
 pub use puzzle::Puzzle;
+pub use searching::Selection;
+pub use symmetry::Symmetry;

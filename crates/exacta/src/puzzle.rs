@@ -97,7 +97,12 @@ impl Puzzle {
     /// The same puzzle with a search of its own on one thread. The two share their problem.
     pub fn fork(&self) -> Self {
         let mut fork = Self::new(self.problem.clone(), self.names.clone(), self.origin.clone());
-        fork.set_engine(self.settings.engine);
+        fork.settings = Settings {
+            threads: 1,
+            memory: self.settings.memory / self.settings.threads,
+            ..self.settings
+        };
+        fork.searching = Searching::new(&self.problem, fork.settings);
         fork
     }
 
@@ -109,6 +114,12 @@ impl Puzzle {
     /// The most threads that a search may use. No result depends on it.
     pub fn set_threads(&mut self, threads: usize) {
         self.settings.threads = threads.max(1);
+        self.searching = Searching::new(&self.problem, self.settings);
+    }
+
+    /// The bytes that a count may spend on remembering sub-problems. With less it is slower, and as exact.
+    pub fn set_memory(&mut self, bytes: usize) {
+        self.settings.memory = bytes;
         self.searching = Searching::new(&self.problem, self.settings);
     }
 

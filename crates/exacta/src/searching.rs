@@ -5,11 +5,13 @@ use std::sync::Arc;
 use exacta_diagnostic::{Code, Diagnostic, Report};
 use exacta_matrix::{Clue, ItemId, OptionId, Problem, verify};
 use exacta_reason::{Reason, Reasoner};
-use exacta_solver::{Goal, Query, Search, Settings, Stats, Step};
+use exacta_solver::{Estimate, Goal, Halt, Mode, Query, Search, Settings, Stats, Step};
 use indexmap::IndexSet;
+use num_bigint::BigUint;
 
-use crate::Puzzle;
+use crate::explain::{Finding, listed};
 use crate::puzzle::Origin;
+use crate::{Puzzle, Symmetry};
 
 /// A search that has found nothing after this much work, and this much for each entry, is joined
 /// by the look for a reason.
@@ -21,15 +23,34 @@ const REASON_SHARE: u64 = 32;
 /// The work between two looks.
 const SLICE: u64 = 4_000_000;
 
+/// Which solutions a search is of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Selection {
+    #[default]
+    All,
+    /// All, and a count reaches each of them.
+    OneByOne,
+    /// One of each class under the puzzle's [`Symmetry`].
+    UpToSymmetry,
+    /// So many independent draws, each exactly uniform. The same seed gives the same draws.
+    Draws { count: u64, seed: u64 },
+}
+
 pub struct Searching {
     pub search: Search,
     reasoner: Option<Reasoner>,
     pub reason: Option<Reason>,
+    symmetry: Option<Symmetry>,
 }
 
 impl Searching {
     pub fn new(problem: &Arc<Problem>, settings: Settings) -> Self {
-        Self { search: Search::new(problem.clone(), settings), reasoner: None, reason: None }
+        Self {
+            search: Search::new(problem.clone(), settings),
+            reasoner: None,
+            reason: None,
+            symmetry: None,
+        }
     }
 
     /// The work that reasons get unasked.
@@ -46,6 +67,7 @@ impl Origin {
             clues,
             goal,
             distinct,
+            mode: Mode::All,
             checked: self.spec().is_some_and(|spec| spec.checks().next().is_some()),
         }
     }
@@ -54,13 +76,27 @@ impl Origin {
 impl Puzzle {
     /// Drops the search under way and starts another.
     pub fn start(&mut self, goal: Goal) {
+        self.start_with(goal, Selection::All).expect("only a group can be refused");
+    }
+
+    /// The same, for some of the solutions. An error is about the puzzle's symmetry.
+    pub fn start_with(&mut self, goal: Goal, selection: Selection) -> Result<(), Report> {
+        let symmetry =
+            (selection == Selection::UpToSymmetry).then(|| self.find_symmetry()).transpose()?;
+        let mode = match (selection, &symmetry) {
+            (_, Some(symmetry)) => Mode::UpTo(&symmetry.group),
+            (Selection::OneByOne, _) => Mode::OneByOne,
+            (Selection::Draws { count, seed }, _) => Mode::Draws { count, seed },
+            _ => Mode::All,
+        };
         let searching = &mut self.searching;
-        (searching.reasoner, searching.reason) = (None, None);
-        searching.search.start(self.origin.query(self.origin.clues(), goal));
+        searching.search.start(Query { mode, ..self.origin.query(self.origin.clues(), goal) });
+        (searching.reasoner, searching.reason, searching.symmetry) = (None, None, symmetry);
+        Ok(())
     }
 
     /// Searches for a few milliseconds, or up to the next solution if the goal is to list them.
-    /// An error comes from the spec's `check`.
+    /// An error comes from the spec's `check`, or says that draws are out of reach.
     pub fn advance(&mut self) -> Result<Step, Report> {
         if self.searching.reason.is_some() {
             return Ok(Step::Done);
@@ -72,7 +108,7 @@ impl Puzzle {
                 Diagnostic::new(Code::Internal, format!("the solver gave a wrong solution: {violation}"))
                     .help("this is a bug in Exacta; please report it with the input, and use `--engine links` meanwhile")
             })?;
-        } else if step == Step::Paused && search.stats().solutions + search.rejected() == 0 {
+        } else if step == Step::Paused && !search.has_met_a_cover() {
             let patience = PATIENCE.max(PATIENCE_PER_ENTRY * self.problem.entry_count() as u64);
             if search.stats().work >= patience && self.seek_reason(self.searching.allowance()) {
                 return Ok(Step::Done);
@@ -82,10 +118,30 @@ impl Puzzle {
     }
 
     pub(crate) fn run_slice(&mut self) -> Result<Step, Report> {
-        self.searching.search.run(SLICE, |solution| match &mut self.origin {
+        let step = self.searching.search.run(SLICE, &mut |solution| match &mut self.origin {
             Origin::Spec(instance) => instance.passes(solution),
             Origin::Matrix(_) => Ok(true),
-        })
+        });
+        step.map_err(|halt| self.tell(halt))
+    }
+
+    #[cold]
+    fn tell(&self, halt: Halt<Report>) -> Report {
+        match halt {
+            Halt::Check(report) => report,
+            Halt::MixedClass { passing, failing } => {
+                let mut finding = Finding::new(self, Code::BadSymmetry, "the `check` tells two symmetric solutions apart");
+                self.origin.spec().into_iter().flat_map(|spec| spec.checks()).for_each(|span| finding.label(span, "the check".into()));
+                for (verdict, solution) in [("passes", passing), ("fails", failing)] {
+                    finding.note(format!("this {verdict}: {}", listed(solution.iter().map(|&option| self.option_name(option)), 20)));
+                }
+                finding.help("remove the `symmetry` line that the check does not have")
+            }
+            Halt::OutOfReach { work } => Diagnostic::new(Code::OutOfReach, "uniform draws are out of reach")
+                .note(format!("they need the exact count, which would take about 10^{:.0} steps", work.log10()))
+                .help("make the puzzle smaller or add clues; without `--random`, `solve` finds a solution that is not a fair draw")
+                .into(),
+        }
     }
 
     /// Looks on until reasons have had this much work in all, and says whether one is known.
@@ -112,15 +168,56 @@ impl Puzzle {
         self.searching.search.stats()
     }
 
-    /// How the search under way branches, in words.
-    pub fn strategy(&self) -> String {
-        self.searching.search.strategy().unwrap_or_default().to_string()
+    /// The solutions, classes or draws of the search: exact once it is done, and until then a lower bound.
+    pub fn found(&self) -> BigUint {
+        self.searching.search.count()
     }
 
-    pub fn count(&mut self) -> Result<u64, Report> {
+    /// The solutions behind those classes or draws, once the search is done.
+    pub fn plain_count(&self) -> BigUint {
+        self.searching.search.plain_count().unwrap_or_else(|| self.found())
+    }
+
+    /// The group of a search up to symmetry.
+    pub fn symmetry(&self) -> Option<&Symmetry> {
+        self.searching.symmetry.as_ref()
+    }
+
+    /// Whether a `check` or `distinct` stands between exact covers and solutions.
+    pub fn filters_covers(&self) -> bool {
+        let query = self.origin.query(&[], Goal::Count);
+        query.checked || query.distinct.is_some()
+    }
+
+    /// Dives into the count that is under way for about `work`.
+    pub fn estimate(&self, work: u64) -> Result<Estimate, Report> {
+        let refusal = || {
+            Diagnostic::new(Code::Unsupported, "only the default engine gives estimates")
+                .help("leave out `--engine`")
+                .into()
+        };
+        self.searching.search.estimate(work).ok_or_else(refusal)
+    }
+
+    /// How the search under way branches and which short cuts it has taken, in words.
+    pub fn strategy(&self) -> String {
+        let search = &self.searching.search;
+        let shortcuts = search.shortcuts();
+        let taken = [
+            (shortcuts.parts, "; parts"),
+            (shortcuts.memory, "; memory"),
+            (shortcuts.symmetry, "; symmetry"),
+        ];
+        taken
+            .iter()
+            .filter(|(is_taken, _)| *is_taken)
+            .fold(search.strategy().unwrap_or_default().to_string(), |text, (_, name)| text + name)
+    }
+
+    pub fn count(&mut self) -> Result<BigUint, Report> {
         self.start(Goal::Count);
         while self.advance()? != Step::Done {}
-        Ok(self.stats().solutions)
+        Ok(self.found())
     }
 
     /// Each solution's ascending options, found as they are asked for. It ends after an error.

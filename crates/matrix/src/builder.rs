@@ -33,6 +33,11 @@ pub struct Builder {
 }
 
 impl Builder {
+    pub fn with_items_of(problem: &Problem) -> Self {
+        let problem = Problem { items: problem.items.clone(), ..Problem::default() };
+        Self { last_met: vec![0; problem.items.len()], problem, calls: 0 }
+    }
+
     pub fn add_item(&mut self, item: Item) -> Result<ItemId, BuildError> {
         if item.min() > item.max() {
             return Err(BuildError::EmptyBounds);
@@ -51,7 +56,11 @@ impl Builder {
                 return Err(BuildError::UnknownItem { position });
             };
             if entry.mark != Mark::default() && item.is_primary() == (entry.color() != NO_COLOR) {
-                return Err(if item.is_primary() { BuildError::ColoredPrimary { position } } else { BuildError::WeightedSecondary { position } });
+                return Err(if item.is_primary() {
+                    BuildError::ColoredPrimary { position }
+                } else {
+                    BuildError::WeightedSecondary { position }
+                });
             }
             let met = std::mem::replace(&mut self.last_met[entry.item as usize], self.calls);
             if met == self.calls {

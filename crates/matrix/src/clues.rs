@@ -40,7 +40,9 @@ impl Problem {
         for &clue in clues {
             let item = match clue {
                 Clue::Require(option) if !self.forced_without_rivals(option) => Item::ONCE,
-                Clue::RequireColor(item, color) if !implied.contains(&Entry::colored(item, color)) => {
+                Clue::RequireColor(item, color)
+                    if !implied.contains(&Entry::colored(item, color)) =>
+                {
                     Item::Primary { min: 1, max: UNBOUNDED }
                 }
                 _ => continue,

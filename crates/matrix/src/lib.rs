@@ -14,7 +14,7 @@ pub use builder::{BuildError, Builder};
 pub use clues::Clue;
 pub use names::Names;
 pub use problem::{
-    Color, Entry, Item, ItemId, MAX_ENTRIES, MAX_ITEMS, MAX_OPTIONS, MAX_WEIGHT, Mark, NO_COLOR, OptionId, Problem,
-    UNBOUNDED,
+    Color, Entry, Item, ItemId, MAX_ENTRIES, MAX_ITEMS, MAX_OPTIONS, MAX_WEIGHT, Mark, NO_COLOR,
+    OptionId, Problem, UNBOUNDED,
 };
 pub use verify::{Violation, verify};

@@ -27,6 +27,8 @@ pub enum Item {
 
 impl Item {
     pub const ONCE: Self = Self::Primary { min: 1, max: 1 };
+    /// It asks for nothing, and lets an option stand that has no other primary item.
+    pub const FREE: Self = Self::Primary { min: 0, max: UNBOUNDED };
 
     pub fn is_primary(self) -> bool {
         self != Self::Secondary
@@ -133,6 +135,17 @@ impl Problem {
     #[inline]
     pub fn option(&self, option: OptionId) -> &[Entry] {
         &self.entries[self.entry_range(option)]
+    }
+
+    /// An option's entries on those items that have a new number.
+    pub fn renumbered<'a>(
+        &'a self,
+        option: OptionId,
+        numbers: &'a [Option<ItemId>],
+    ) -> impl Iterator<Item = Entry> {
+        self.option(option)
+            .iter()
+            .filter_map(|entry| Some(Entry { item: numbers[entry.item as usize]?, ..*entry }))
     }
 
     /// The positions of an option's entries among those of all options.

@@ -26,7 +26,7 @@ pub fn verify(problem: &Problem, clues: &[Clue], options: &[OptionId]) -> Result
         }
         least = option + 1;
         for entry in problem.option(option) {
- let (cover, color) = (&mut covers[entry.item as usize], entry.color());
+            let (cover, color) = (&mut covers[entry.item as usize], entry.color());
             if color == NO_COLOR || color != cover.1 {
                 *cover = (cover.0 + entry.weight(), color);
             }

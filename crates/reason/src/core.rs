@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use exacta_matrix::{Builder, Clue, Entry, Item, ItemId, NO_COLOR, OptionId, Problem, UNBOUNDED};
+use exacta_matrix::{Builder, Clue, Entry, Item, ItemId, NO_COLOR, OptionId, Problem};
 use exacta_solver::{Goal, Settings, Solver, Step};
 use rustc_hash::FxHashSet;
 
@@ -122,19 +122,14 @@ fn search(problem: &Problem, items: &[ItemId], clues: &[Clue], work: u64) -> (St
     let clues: Vec<Clue> = clues.iter().filter_map(renumbered).collect();
     let is_clue = FxHashSet::from_iter(&clues);
     // An option that a clue wants may have lost all its primary items.
-    let Ok(free) = builder.add_item(Item::Primary { min: 0, max: UNBOUNDED }) else {
+    let Ok(free) = builder.add_item(Item::FREE) else {
         return (Step::Paused, 0);
     };
 
     let (mut entries, mut seen) = (Vec::new(), FxHashSet::default());
     for option in 0..problem.option_count() as OptionId {
         entries.clear();
-        entries.extend(
-            problem
-                .option(option)
-                .iter()
-                .filter_map(|entry| Some(Entry { item: numbers[entry.item as usize]?, ..*entry })),
-        );
+        entries.extend(problem.renumbered(option, &numbers));
         let item = |entry: &Entry| builder.problem().item(entry.item);
         let is_required = is_clue.contains(&Clue::Require(option));
         let helps = |entry: &Entry| {

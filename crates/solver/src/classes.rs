@@ -46,7 +46,8 @@ impl Classes {
         for &option in solution.iter().filter(|&&option| self.distinct[option as usize]) {
             decisions.extend(std::mem::take(&mut open[option as usize]).then_some((option, true)));
             for &entry in problem.option(option) {
-                covers[entry.item as usize] = (covers[entry.item as usize].0 + entry.weight(), entry);
+                covers[entry.item as usize] =
+                    (covers[entry.item as usize].0 + entry.weight(), entry);
             }
         }
         // A class that has all of those may have more, but only options that fit beside them.

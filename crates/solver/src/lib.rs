@@ -3,21 +3,31 @@
 //!
 //! A [`Solver`] holds what an engine derives from a problem. Each set of clues starts a search,
 //! which runs a slice of work at a time so that the caller decides when to stop. A [`Search`] adds
-//! what a matrix cannot say: a check on whole solutions, and which solutions count as one.
+//! what a matrix cannot say: a check on whole solutions, and which solutions count as one. It also
+//! counts without reaching each solution, and draws at random.
 
 mod auto;
+mod census;
 mod classes;
+mod draws;
+mod estimate;
 mod learn;
 mod links;
+mod orbital;
 mod pilot;
+mod residual;
 mod search;
 mod settings;
+mod sieve;
 mod solver;
 mod step;
+mod sweep;
 
 pub use auto::{Rule, Strategy};
+pub use census::Shortcuts;
+pub use estimate::{Estimate, Figure, LARGEST};
 pub use learn::Learner;
-pub use search::{Query, Search};
+pub use search::{Halt, Mode, Query, Search};
 pub use settings::{Engine, Settings};
 pub use solver::Solver;
 pub use step::{Goal, Stats, Step};

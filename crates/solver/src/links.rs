@@ -302,8 +302,8 @@ impl Links {
                 .map(|i| Node { up: i, down: i, item: i, first: i, last: i, color: NO_COLOR })
                 .collect(),
             options: vec![0; root],
-weights: Vec::new(),
-heaviest: problem.heaviest(),
+            weights: Vec::new(),
+            heaviest: problem.heaviest(),
             headers: problem.items().iter().chain([&Item::Secondary]).map(header).collect(),
             levels: Vec::new(),
             set_aside: Vec::new(),

@@ -1,3 +1,5 @@
+use fearless_simd::Level;
+
 use crate::Strategy;
 
 /// A method of search. All give the same set of solutions.
@@ -10,12 +12,14 @@ pub enum Engine {
     Links,
 }
 
-/// Every tuning knob. Tests vary them; users need only `engine` and `threads`.
+/// Every tuning knob. Tests vary them; users need only `engine`, `threads` and `memory`.
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
     pub engine: Engine,
     /// The most that search at once. No result depends on it.
     pub threads: usize,
+    /// The bytes that remembered sub-problems may take.
+    pub memory: usize,
     /// The only strategy to consider once the search is planned.
     pub strategy: Option<Strategy>,
     /// The work before a search is planned, of the first sample of a strategy, and between two
@@ -23,6 +27,12 @@ pub struct Settings {
     pub solo_work: u64,
     pub sample_work: u64,
     pub task_work: u64,
+    /// The share of a count's forecast that goes to a sweep for each node that a state stands for,
+    /// and the share that goes to finding symmetry.
+    pub sweep_share: f64,
+    pub symmetry_share: f64,
+    /// The states of one level of a sweep from which threads pay.
+    pub states_for_threads: usize,
     /// Leave out the instructions that are chosen at run time.
     pub portable: bool,
     /// The most live options that go into bitsets.
@@ -42,10 +52,14 @@ impl Default for Settings {
         Self {
             engine: Engine::Auto,
             threads: 1,
+            memory: 1 << 30,
             strategy: None,
             solo_work: 20_000_000,
             sample_work: 2_000_000,
             task_work: 12_000_000,
+            sweep_share: 0.015,
+            symmetry_share: 0.03,
+            states_for_threads: 1 << 13,
             portable: false,
             bitset_options: 1 << 16,
             cache_words: 1 << 20,
@@ -53,5 +67,11 @@ impl Default for Settings {
             leaf_warm_up: 200_000,
             leaf_steps: 1 << 16,
         }
+    }
+}
+
+impl Settings {
+    pub(crate) fn level(&self) -> Level {
+        if self.portable { Level::baseline() } else { Level::new() }
     }
 }

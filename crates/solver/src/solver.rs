@@ -4,7 +4,7 @@ use exacta_matrix::{Clue, OptionId, Problem};
 
 use crate::links::Links;
 use crate::pilot::Pilot;
-use crate::{Engine, Goal, Settings, Stats, Step, Strategy};
+use crate::{Engine, Goal, Settings, Stats, Step};
 
 /// Searches one problem, under one set of clues at a time.
 pub struct Solver {
@@ -90,9 +90,13 @@ impl Solver {
         &self.solution
     }
 
-    /// The strategy in use, unless the engine has only one.
-    pub fn strategy(&self) -> Option<Strategy> {
-        if let Some(Running::Auto(pilot, _)) = &self.search { Some(pilot.strategy()) } else { None }
+    /// What steers the default engine, once it has been started.
+    pub(crate) fn pilot(&self) -> Option<&Pilot> {
+        if let Some(Running::Auto(pilot, _)) = &self.search { Some(pilot) } else { None }
+    }
+
+    pub(crate) fn pilot_mut(&mut self) -> Option<&mut Pilot> {
+        if let Some(Running::Auto(pilot, _)) = &mut self.search { Some(pilot) } else { None }
     }
 
     pub fn stats(&self) -> Stats {

@@ -33,6 +33,14 @@ pub struct Stats {
     pub chain: u64,
 }
 
+impl Stats {
+    /// The figures of this search and of one that followed it.
+    pub fn then(mut self, next: Self) -> Self {
+        self += Self { chain: self.chain + next.chain, ..next };
+        self
+    }
+}
+
 impl std::ops::AddAssign for Stats {
     fn add_assign(&mut self, other: Self) {
         self.solutions += other.solutions;

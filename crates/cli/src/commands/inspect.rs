@@ -10,7 +10,8 @@ use crate::args::Target;
 use crate::status::{Failure, Status};
 
 impl Run<'_> {
-    pub(super) fn check(&mut self, puzzle: &Puzzle) -> Result<Status, Failure> {
+    pub(super) fn check(&mut self, puzzle: &mut Puzzle) -> Result<Status, Failure> {
+        puzzle.check_symmetry_lines()?;
         let problem = puzzle.problem();
         let primary = problem.items().iter().filter(|item| item.is_primary()).count();
         let sizes = [

@@ -1,6 +1,7 @@
 //! Runs a command on its input: one puzzle, or a batch of them.
 
 mod batch;
+mod estimate;
 mod inspect;
 mod search;
 
@@ -8,7 +9,7 @@ use std::io::{self, ErrorKind};
 use std::time::{Duration, Instant};
 
 use exacta::read::Cases;
-use exacta::{Code, Diagnostic, Puzzle, Report, Stats};
+use exacta::{Code, Diagnostic, Puzzle, Report, Selection, Stats};
 
 use crate::args::{self, Cli, Command, Format, Reader};
 use crate::input::{Input, usage};
@@ -23,6 +24,9 @@ struct Run<'a> {
     messenger: Messenger,
     limits: &'a Limits,
     output: Output,
+    selection: Selection,
+    /// The bytes for remembering sub-problems, where the command counts.
+    memory: Option<usize>,
     /// Of all searches so far.
     totals: Stats,
     /// The work after which output is next written, however little there is.
@@ -82,7 +86,45 @@ impl<'a> Run<'a> {
             _ => Format::Text,
         };
         let output = Output::new(format, wants_color(cli.messages.color, &io::stdout()));
-        Ok(Self { cli, reader, messenger, limits, output, totals: Stats::default(), next_flush: 0 })
+        let selection = match cli.command {
+            Command::Solve { random: true, most, seed, .. } => {
+                let fresh = || {
+                    let seed = fastrand::u32(..).into();
+                    messenger.figures(
+                        "draws",
+                        &[("seed", u64::into(seed))],
+                        &format!("drawing with --seed {seed}"),
+                    );
+                    seed
+                };
+                Selection::Draws {
+                    count: most.map_or(1, u64::from),
+                    seed: seed.unwrap_or_else(fresh),
+                }
+            }
+            Command::Solve { up_to_symmetry: true, .. }
+            | Command::Count { up_to_symmetry: true, .. } => Selection::UpToSymmetry,
+            Command::Count { enumerate: true, .. } | Command::Estimate { enumerate: true, .. } => {
+                Selection::OneByOne
+            }
+            _ => Selection::All,
+        };
+        let counts = matches!(
+            cli.command,
+            Command::Count { .. } | Command::Estimate { .. } | Command::Solve { random: true, .. }
+        );
+        let memory = counts.then(|| crate::memory::for_remembering(cli.search.memory_limit));
+        Ok(Self {
+            cli,
+            reader,
+            messenger,
+            limits,
+            output,
+            selection,
+            memory,
+            totals: Stats::default(),
+            next_flush: 0,
+        })
     }
 
     /// A run of the same command whose output waits for its turn.
@@ -118,6 +160,7 @@ impl<'a> Run<'a> {
 
     fn configure(&self, puzzle: &mut Puzzle) {
         puzzle.set_threads(self.cli.search.threads());
+        self.memory.inspect(|&bytes| puzzle.set_memory(bytes));
         if self.cli.search.engine == args::Engine::Links {
             puzzle.set_engine(exacta::Engine::Links);
         }
@@ -153,6 +196,7 @@ impl<'a> Run<'a> {
             Command::Count { .. } => self.count(puzzle, place.is_some()),
             Command::Explain { .. } if place.is_some() => self.classify(puzzle),
             Command::Explain { .. } => self.explain(puzzle),
+            Command::Estimate { format, .. } => self.estimate(puzzle, self.selection, *format),
             Command::Check { .. } => self.check(puzzle),
             Command::Compile { to, .. } => self.compile(puzzle, *to),
         }
@@ -174,7 +218,7 @@ impl<'a> Run<'a> {
         }
         let seconds = |time: Duration| (time.as_micros() as f64 / 1e6).into();
         rows.extend([
-            ("solutions", solutions.into()),
+            ("reached", solutions.into()),
             ("nodes", nodes.into()),
             ("work", work.into()),
             ("work_chain", chain.into()),

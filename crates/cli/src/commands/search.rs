@@ -1,6 +1,6 @@
 //! `solve` and `count`.
 
-use exacta::{Effort, Goal, Puzzle, Step};
+use exacta::{BigUint, Effort, Goal, Puzzle, Selection, Step};
 use exacta_diagnostic::plural;
 
 use super::Run;
@@ -11,7 +11,7 @@ use crate::status::{Failure, Status};
 const WORK_BETWEEN_FLUSHES: u64 = 40_000_000;
 
 impl Run<'_> {
-    /// Searches to the end or to `most` solutions, and gives their number.
+    /// Searches to the end or to `most` solutions, and gives the number of those that it reached.
     fn search(
         &mut self,
         puzzle: &mut Puzzle,
@@ -19,7 +19,8 @@ impl Run<'_> {
         most: u64,
         prints: bool,
     ) -> Result<u64, Failure> {
-        puzzle.start(goal);
+        self.limits.set_attentive(self.selection != Selection::UpToSymmetry);
+        puzzle.start_with(goal, self.selection)?;
         self.limits.set_attentive(true);
         let outcome = self.advance(puzzle, most, prints);
         let stats = puzzle.stats();
@@ -38,15 +39,25 @@ impl Run<'_> {
                 self.next_flush = self.totals.work + stats.work + WORK_BETWEEN_FLUSHES;
                 self.output.flush()?;
             }
-            if step == Step::Done || stats.solutions >= most {
+            if step == Step::Done || step == Step::Solution && stats.solutions >= most {
                 return Ok(());
             } else if let Some(stop) = self.limits.stop() {
                 return Err(Failure::Stopped(
                     stop,
-                    Some(format!(
-                        "the search is unfinished: there are at least {}",
-                        plural(stats.solutions, "solution")
-                    )),
+                    Some(match self.selection {
+                        Selection::Draws { .. } => format!(
+                            "uniform draws need the exact count; {} made",
+                            plural(stats.solutions, "draw")
+                        ),
+                        Selection::UpToSymmetry => format!(
+                            "the search is unfinished: there are at least {}",
+                            plural(puzzle.found(), "class")
+                        ),
+                        _ => format!(
+                            "the search is unfinished: there are at least {}",
+                            plural(puzzle.found(), "solution")
+                        ),
+                    }),
                 ));
             }
         }
@@ -78,7 +89,9 @@ impl Run<'_> {
             }
             0 => {}
             found => {
-                if found < most {
+                if place.is_none() && puzzle.symmetry().is_some() {
+                    self.describe_symmetry(puzzle, found < most)?;
+                } else if found < most {
                     self.output.flush()?;
                     self.messenger.summary(&format!("{} in all", plural(found, "solution")));
                 }
@@ -90,12 +103,44 @@ impl Run<'_> {
     }
 
     pub(super) fn count(&mut self, puzzle: &mut Puzzle, in_batch: bool) -> Result<Status, Failure> {
-        let count = self.search(puzzle, Goal::Count, u64::MAX, false)?;
-        self.output.line(itoa::Buffer::new().format(count))?;
-        if count == 0 && !in_batch {
-            self.give_reason(puzzle, None);
+        self.search(puzzle, Goal::Count, u64::MAX, false)?;
+        let count = puzzle.found();
+        self.output.line(&count.to_string())?;
+        if !in_batch {
+            self.describe_symmetry(puzzle, true)?;
+            if count == BigUint::ZERO {
+                self.give_reason(puzzle, None);
+            }
         }
         Ok(Status::Done)
+    }
+
+    /// The counts are known only once the search is done.
+    fn describe_symmetry(&mut self, puzzle: &Puzzle, is_done: bool) -> Result<(), Failure> {
+        let Some(symmetry) = puzzle.symmetry() else { return Ok(()) };
+        self.output.flush()?;
+        let (order, plain) = (symmetry.order(), puzzle.plain_count());
+        let whose = if symmetry.is_declared {
+            "the group of the `symmetry` lines"
+        } else {
+            "the puzzle's whole group"
+        };
+        let mut sentence = format!("{whose} has order {order}, and moves {}", symmetry.moves);
+        let mut rows = vec![
+            ("order", order.to_string().into()),
+            ("moves", symmetry.moves.clone().into()),
+            ("declared", symmetry.is_declared.into()),
+        ];
+        if is_done {
+            sentence = format!(
+                "{} of {}; {sentence}",
+                plural(puzzle.found(), "class"),
+                plural(&plain, "solution")
+            );
+            rows.push(("solutions", plain.to_string().into()));
+        }
+        self.messenger.figures("symmetry", &rows, &sentence);
+        Ok(())
     }
 
     /// `explain` on one puzzle of a batch.

@@ -49,6 +49,18 @@ impl Messenger {
         }
     }
 
+    /// Facts beside the result: a sentence for people, or an object under `name`.
+    pub fn figures(self, name: &str, rows: &[(&str, Value)], sentence: &str) {
+        match self.0.message_format {
+            _ if self.0.quiet => {}
+            MessageFormat::Human => write(&format!("{}\n", exacta_diagnostic::printable(sentence))),
+            MessageFormat::Json => write(&format!(
+                "{}\n",
+                serde_json::json!({ name: Value::from_iter(rows.iter().cloned()) })
+            )),
+        }
+    }
+
     pub fn stats(self, rows: &[(&str, Value)]) {
         write(&match self.0.message_format {
             MessageFormat::Human => rows

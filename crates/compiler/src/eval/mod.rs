@@ -13,6 +13,7 @@ mod options;
 mod params;
 mod show;
 mod statement;
+mod symmetry;
 
 use std::ops::{Deref, Range};
 
@@ -22,6 +23,7 @@ use exacta_picture::Page;
 
 use self::budget::Budget;
 pub use self::mistakes::Mistakes;
+pub use self::symmetry::Symmetry;
 use crate::model::{Draft, Model};
 use crate::program::{Phase, Program, Slot};
 use crate::value::Value;
@@ -40,6 +42,7 @@ pub struct Memory {
     pub given: String,
     pub clues: Vec<Clue>,
     pub clue_spans: Vec<Span>,
+    pub symmetries: Vec<Symmetry>,
     pub page: Page,
     pub mistakes: Mistakes,
     // The rest is scratch space.

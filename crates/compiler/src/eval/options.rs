@@ -122,7 +122,8 @@ impl Machine<'_> {
             let first = &mut first_colors[entry.item as usize];
             if first.0 == NO_COLOR {
                 *first = (entry.color(), span);
-            } else if first.0 != entry.color() && model.color_value(first.0).compare(value).is_err() {
+            } else if first.0 != entry.color() && model.color_value(first.0).compare(value).is_err()
+            {
                 let message = format!(
                     "`{}` gets colours of different kinds, which could never agree",
                     model.item(entry.item)

@@ -93,6 +93,7 @@ impl Machine<'_> {
                 self.model.draft().distinct.push((*family, statement.span));
                 Ok(())
             }
+            Kind::Symmetry(mappings) => self.symmetry(mappings, statement.span),
             Kind::Print(value) => self.print(value),
             Kind::Note { value, cells } => self.note(value, cells),
             Kind::Fill { cells, value } => self.paint(cells, value.as_ref(), true),

@@ -115,7 +115,7 @@ impl Names for Model {
     }
 
     fn entry(&self, entry: Entry) -> String {
-let (item, color) = (entry.item, entry.color());
+        let (item, color) = (entry.item, entry.color());
         let mut text = self.item(item);
         if color != NO_COLOR {
             text += " = ";

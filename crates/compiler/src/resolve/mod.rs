@@ -7,6 +7,7 @@ mod imports;
 mod placement;
 mod scope;
 mod statement;
+mod symmetry;
 
 use std::sync::Arc;
 

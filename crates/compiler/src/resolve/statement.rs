@@ -132,7 +132,10 @@ impl Resolver<'_> {
                 });
             }
             Written::Objective { .. } => self.unsupported("`minimize` and `maximize` are", span),
-            Written::Symmetry(_) => self.unsupported("`symmetry` is", span),
+            Written::Symmetry(mappings) => {
+                let mappings = mappings.iter().filter_map(|(from, to)| self.mapping(from, to));
+                put(Kind::Symmetry(mappings.collect()), Phase::Symmetry as u8);
+            }
             Written::Check(condition) => put(Kind::Check(self.expr(condition)), Phase::Check as u8),
             Written::Distinct(labels) => {
                 self.unit_shapes_model = true;

@@ -1,7 +1,7 @@
 //! Builds one finding about a puzzle.
 
 use exacta_diagnostic::{Code, Diagnostic, Report, Sources, Span};
-use exacta_matrix::{Clue, Entry, ItemId};
+use exacta_matrix::{Clue, Entry, ItemId, OptionId};
 use exacta_picture::Page;
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -42,6 +42,12 @@ impl<'a> Finding<'a> {
         if self.places.len() < MOST_PLACES
             && let Some(span) = self.puzzle.names.item_span(item, &mut self.sources)
         {
+            self.label(span, text);
+        }
+    }
+
+    pub fn label_option(&mut self, option: OptionId, text: String) {
+        if let Some(span) = self.puzzle.names.option_span(option, &mut self.sources) {
             self.label(span, text);
         }
     }

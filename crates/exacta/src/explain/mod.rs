@@ -8,7 +8,7 @@ mod setters;
 use exacta_diagnostic::{Code, Report, plural};
 use exacta_solver::{Goal, Step};
 
-use self::finding::Finding;
+pub(crate) use self::finding::{Finding, listed};
 use crate::Puzzle;
 
 /// The work that `explain` gives to weights, and to a core besides a multiple of the search's own.

@@ -119,7 +119,7 @@ impl Puzzle {
         }
     }
 
-    fn option_name(&self, option: OptionId) -> String {
+    pub(crate) fn option_name(&self, option: OptionId) -> String {
         let entries = self.problem.option(option).iter().map(|&entry| self.names.entry(entry));
         self.names.label(option).unwrap_or_else(|| format!("{{{}}}", listed(entries, LISTED)))
     }

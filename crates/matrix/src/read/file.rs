@@ -51,7 +51,7 @@ impl Names for FileNames {
     }
 
     fn entry(&self, entry: Entry) -> String {
-let (item, color) = (entry.item, entry.color());
+        let (item, color) = (entry.item, entry.color());
         if color == NO_COLOR {
             self.item(item)
         } else {

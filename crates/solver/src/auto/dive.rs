@@ -113,21 +113,15 @@ impl Diver {
         (kept, is_whole)
     }
 
-    /// Moves on to the next child of the branch at `depth`, and says whether to search it. The
-    /// caller makes the child either way, but the work of passing over it is left out.
+    /// Moves on to the next kept child of the branch at `depth`, and gives the children before it.
     #[inline(never)]
-    pub(super) fn takes_child(&mut self, depth: usize, before: Stats, after: Stats) -> bool {
-        self.settle(before);
+    pub(super) fn next_child(&mut self, depth: usize, now: Stats) -> u32 {
+        self.settle(now);
         let branch = &mut self.branches[depth];
         self.weight = branch.weight;
-        branch.phase += branch.kept;
-        let is_taken = branch.phase >= branch.tries;
-        if is_taken {
-            branch.phase -= branch.tries;
-        } else {
-            self.mark = after;
-        }
-        is_taken
+        let skipped = (branch.tries - branch.phase - 1) / branch.kept;
+        branch.phase = branch.phase + (skipped + 1) * branch.kept - branch.tries;
+        skipped
     }
 
     /// The estimate, with what has been done since the last mark.

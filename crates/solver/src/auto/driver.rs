@@ -43,6 +43,9 @@ pub trait State {
     /// Goes back to the node at `depth`, takes the first live option of `item` out of it, and
     /// makes the child that includes that option.
     fn descend(&mut self, depth: usize, item: u32, walk: &mut Walk);
+
+    /// The same, but makes no child.
+    fn skip(&mut self, depth: usize, item: u32, walk: &mut Walk);
 }
 
 /// Why the driver returned.
@@ -99,7 +102,7 @@ impl Walk {
     }
 
     /// Takes the untried children out of the outermost of the first `frames` frames that has some.
-    /// Gives its depth and item too. The caller adds the options that its own task forbids.
+    /// Gives its depth and item too. The caller adds its own task's forbidden options and tree.
     pub fn split_off(&mut self, frames: usize) -> Option<(Task, usize, u32)> {
         let depth = self.frames[..frames].iter().position(|frame| frame.tries_left > 0)?;
         self.frames[depth].tries_left = 0;
@@ -110,7 +113,7 @@ impl Walk {
         });
         let (required, forbidden) =
             (self.path[..path_length as usize].to_vec(), forbidden.copied().collect());
-        Some((Task { required, forbidden, is_past_root: item == ANY_ITEM }, depth, item))
+        Some((Task { required, forbidden, is_past_root: item == ANY_ITEM, tree: 0 }, depth, item))
     }
 
     fn tried_at(&self, level: usize) -> &[OptionId] {
@@ -161,15 +164,15 @@ impl Walk {
                 }
                 frame.tries_left -= 1;
                 let (item, path_length) = (frame.item, frame.path_length as usize);
-                loop {
-                    self.path.truncate(path_length);
-                    let before = self.diver.as_ref().map(|_| self.stats);
-                    state.descend(depth - 1, item, self);
-                    let Some((diver, before)) = self.diver.as_mut().zip(before) else { break };
-                    if diver.takes_child(self.frames.len() - 1, before, self.stats) {
-                        break;
-                    }
+                if let Some(diver) = &mut self.diver {
+                    let (skipped, work) =
+                        (diver.next_child(self.frames.len() - 1, self.stats), self.stats.work);
+                    (0..skipped).for_each(|_| state.skip(depth - 1, item, self));
+                    // The estimate is of a search that skips nothing.
+                    self.stats.work = work;
                 }
+                self.path.truncate(path_length);
+                state.descend(depth - 1, item, self);
                 self.stats.nodes += 1;
                 self.tried.push(self.path[path_length]);
             }

@@ -35,8 +35,8 @@ pub struct Matrix {
     pub problem: Arc<Problem>,
     pub quotas: Vec<Quota>,
     /// As [`Problem::heaviest`].
-pub heaviest: Vec<u32>,
-pub size: Size,
+    pub heaviest: Vec<u32>,
+    pub size: Size,
     /// The *slot* of each entry: its item if it has no colour, else a number past the items that
     /// stands for the item in that colour.
     slots: Vec<u32>,
@@ -47,7 +47,7 @@ pub size: Size,
 impl Matrix {
     pub fn new(problem: Arc<Problem>, settings: &Settings) -> Self {
         let quota = |item: &exacta_matrix::Item| Quota { need: item.min(), room: item.max() };
-let quotas: Vec<Quota> = problem.items().iter().map(quota).collect();
+        let quotas: Vec<Quota> = problem.items().iter().map(quota).collect();
         let mut colored = FxHashMap::default();
         let mut slot = |entry: &Entry| {
             let next = (quotas.len() + colored.len()) as u32;
@@ -60,8 +60,8 @@ let quotas: Vec<Quota> = problem.items().iter().map(quota).collect();
         let slots = problem.options().flat_map(|(_, entries)| entries).map(&mut slot).collect();
         let mut matrix = Self {
             slots,
-heaviest: problem.heaviest(),
- slot_count: quotas.len() + colored.len(),
+            heaviest: problem.heaviest(),
+            slot_count: quotas.len() + colored.len(),
             size: Size {
                 items: quotas.iter().filter(|quota| quota.need > 0).count(),
                 ..Size::default()

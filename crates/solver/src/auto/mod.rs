@@ -47,6 +47,7 @@ pub struct Auto {
     walk: Walk,
     /// Those of the task in hand.
     forbidden: Vec<OptionId>,
+    tree: usize,
     /// The copies of the problem in use, outermost first. None are left when the search is done.
     layers: Vec<Layer>,
 }
@@ -77,13 +78,14 @@ impl Auto {
         Self {
             matrix,
             settings,
-            level: if settings.portable { Level::baseline() } else { Level::new() },
+            level: settings.level(),
             sparse,
             tables,
             leaf: Leaf::default(),
             payoff: Payoff::new(settings.leaf_warm_up),
             walk: Walk::default(),
             forbidden: Vec::new(),
+            tree: 0,
             layers: Vec::new(),
         }
     }
@@ -101,7 +103,8 @@ impl Auto {
     /// Nothing of an earlier search carries over but `lore`, so the order of the solutions depends
     /// on the arguments alone.
     pub fn start(&mut self, task: &Task, lore: Option<Lore>, goal: Goal) {
-        let Task { required, forbidden, is_past_root } = task;
+        let Task { required, forbidden, is_past_root, tree } = task;
+        self.tree = *tree;
         Lore { weights: self.walk.weights, forecast: self.walk.forecast, payoff: self.payoff } =
             lore.unwrap_or_else(|| Lore::new(self.settings.leaf_warm_up));
         self.walk.reset(goal);
@@ -124,6 +127,11 @@ impl Auto {
 
     pub fn stats(&self) -> Stats {
         self.walk.stats
+    }
+
+    /// At a pause, the share of the search that is done, at a rough guess.
+    pub fn share_done(&self) -> f64 {
+        self.walk.share_done()
     }
 
     /// Ends the search, and frees the memory that it grew.

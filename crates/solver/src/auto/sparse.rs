@@ -61,8 +61,8 @@ impl Sparse {
         let needy = (0..).zip(&matrix.quotas).filter(|(_, quota)| quota.need > 0).map(|(id, _)| id);
         Self {
             columns,
-heaviest: matrix.heaviest.clone(),
-column_starts,
+            heaviest: matrix.heaviest.clone(),
+            column_starts,
             live: SparseSet::new(problem.option_count(), matrix.usable()),
             live_entries: matrix.size.entries,
             open: SparseSet::new(counts.len(), needy),
@@ -109,7 +109,8 @@ column_starts,
     /// The number of options with which an open item can start.
     fn ways(&self, item: ItemId) -> u32 {
         let need = self.quotas[item as usize].need;
-        let fewest = if self.heaviest.is_empty() { need } else { need.div_ceil(self.heaviest(item)) };
+        let fewest =
+            if self.heaviest.is_empty() { need } else { need.div_ceil(self.heaviest(item)) };
         u64::from(self.counts[item as usize] + 1).saturating_sub(fewest) as u32
     }
 
@@ -175,7 +176,7 @@ impl SparseState<'_> {
     }
 
     /// Includes an option that is already out of the live set. So are its rivals on `cleared`,
-/// if that had room for one.
+    /// if that had room for one.
     fn include(&mut self, option: OptionId, cleared: ItemId, walk: &mut Walk) {
         walk.path.push(option);
         let entries = self.matrix.problem.option(option);
@@ -188,7 +189,10 @@ impl SparseState<'_> {
             }
             sets.trail.push((entry.item, *quota));
             let is_cleared = entry.item == cleared && quota.room == 1;
-            *quota = Quota { need: quota.need.saturating_sub(entry.weight()), room: quota.room - entry.weight() };
+            *quota = Quota {
+                need: quota.need.saturating_sub(entry.weight()),
+                room: quota.room - entry.weight(),
+            };
             let Quota { need, room } = *quota;
             if need == 0 {
                 sets.open.remove(entry.item);
@@ -205,7 +209,7 @@ impl SparseState<'_> {
         for position in column {
             let (rival, mark) = self.sets.columns[position];
             let theirs = Entry { mark, ..entry };
-if theirs.weight() > room && !entry.agrees_with(theirs) {
+            if theirs.weight() > room && !entry.agrees_with(theirs) {
                 self.exclude(rival, walk);
             }
         }
@@ -229,6 +233,20 @@ if theirs.weight() > room && !entry.agrees_with(theirs) {
         (sets.live.len, sets.open.len) = (mark.live, mark.open);
         sets.untried.truncate(mark.untried);
         sets.urgent.clear();
+    }
+
+    /// Goes back to the node at `depth`, and takes the next option to try out of it.
+    fn next_option(&mut self, depth: usize, item: ItemId, walk: &mut Walk) -> OptionId {
+        match self.sets.marks.get(depth) {
+            Some(&mark) => self.undo(mark),
+            None => self.open_branch(item, walk),
+        }
+        let option = self.sets.untried.pop().expect("the driver counts the tries");
+        self.exclude(option, walk);
+        let mark = self.sets.mark();
+        self.sets.marks.truncate(depth);
+        self.sets.marks.push(mark);
+        option
     }
 
     /// Lists the options that the newest node will try.
@@ -302,16 +320,12 @@ impl State for SparseState<'_> {
         }
     }
 
+    fn skip(&mut self, depth: usize, item: u32, walk: &mut Walk) {
+        self.next_option(depth, item, walk);
+    }
+
     fn descend(&mut self, depth: usize, item: u32, walk: &mut Walk) {
-        match self.sets.marks.get(depth) {
-            Some(&mark) => self.undo(mark),
-            None => self.open_branch(item, walk),
-        }
-        let option = self.sets.untried.pop().expect("the driver counts the tries");
-        self.exclude(option, walk);
-        let mark = self.sets.mark();
-        self.sets.marks.truncate(depth);
-        self.sets.marks.push(mark);
+        let option = self.next_option(depth, item, walk);
         if item != ANY_ITEM {
             walk.weights.tried(item);
         }

@@ -1,4 +1,6 @@
-use exacta_matrix::{OptionId, Problem};
+//! What one thread is given to search, and what it is told beside that.
+
+use exacta_matrix::{Clue, OptionId, Problem};
 
 use super::forecast::Forecast;
 use super::payoff::Payoff;
@@ -12,6 +14,15 @@ pub struct Task {
     pub forbidden: Vec<OptionId>,
     /// Whether the required options alone are a solution that has been reached already.
     pub is_past_root: bool,
+    /// The task of a forest that it is a part of.
+    pub tree: usize,
+}
+
+impl Task {
+    pub fn clues(&self) -> impl Iterator<Item = Clue> {
+        let required = self.required.iter().copied().map(Clue::Require);
+        required.chain(self.forbidden.iter().copied().map(Clue::Forbid))
+    }
 }
 
 /// What a search has learnt. A task starts with that of the search that gave it away, so its course

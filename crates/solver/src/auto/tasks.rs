@@ -55,10 +55,11 @@ impl Auto {
     fn split_off(&mut self, frames: usize) -> Option<(Task, usize, u32)> {
         let mut split = self.walk.split_off(frames)?;
         split.0.forbidden.extend(&self.forbidden);
+        split.0.tree = self.tree;
         Some(split)
     }
 
-    /// Estimates the count of a task that stands for `weight` like it, and adds to `lore`.
+    /// Estimates the search of a task that stands for `weight` like it, and adds to `lore`.
     pub fn dive(&mut self, task: &Task, weight: f64, lore: &mut Lore, diver: &mut Diver) -> Sample {
         self.start(task, Some(lore.clone()), Goal::Count);
         diver.begin(weight);

@@ -1,4 +1,5 @@
-//! Turns a conflict into a clause with one literal of the last level, and jumps back to use it.
+//! Turns a conflict into a clause with one literal of the last level, and jumps back to use it: the
+//! first unique implication point (Zhang, Madigan, Moskewicz and Malik, 2001).
 
 use super::{Assignment, Cause, Learner, Literal, variable};
 

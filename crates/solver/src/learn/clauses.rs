@@ -22,6 +22,10 @@ pub struct Clauses {
 }
 
 impl Clauses {
+    pub fn bytes(&self) -> usize {
+        4 * self.words.len()
+    }
+
     pub fn add_variable(&mut self) {
         self.watches.extend([Vec::new(), Vec::new()]);
     }

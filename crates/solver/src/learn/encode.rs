@@ -6,7 +6,7 @@ use super::{Assignment, Cause, Learner, Limit, Literal};
 
 impl Learner {
     /// The problem must have no weights.
-pub fn new(problem: &Problem) -> Self {
+    pub fn new(problem: &Problem) -> Self {
         let mut learner = Self { work: 150 * problem.entry_count() as u64, ..Self::default() };
         let mut columns = vec![Vec::<(Color, Literal)>::new(); problem.items().len()];
         for (option, entries) in problem.options() {

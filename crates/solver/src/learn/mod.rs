@@ -28,6 +28,7 @@ const THINNING_GROWTH: u64 = 300;
 /// What made a literal true.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Cause {
+    /// Or a fact that needs no cause.
     Decision,
     /// This other literal, which is false.
     Literal(Literal),
@@ -73,7 +74,7 @@ pub struct Learner {
     restarts: u64,
     next_restart: u64,
     thinnings: u64,
-    next_thinning: u64,
+    thinned_at: u64,
     analysis: analyze::Scratch,
     pub work: u64,
 }
@@ -114,14 +115,18 @@ impl Learner {
         Step::Done
     }
 
+    pub fn clause_bytes(&self) -> usize {
+        self.clauses.bytes()
+    }
+
     fn restart(&mut self) {
         self.backtrack(0);
         self.restarts += 1;
         self.next_restart =
             self.conflicts + (RESTART_UNIT << self.restarts.trailing_zeros().min(10));
-        if self.conflicts >= FIRST_THINNING + self.next_thinning {
+        if self.conflicts >= self.thinned_at + FIRST_THINNING + self.thinnings * THINNING_GROWTH {
             self.thinnings += 1;
-            self.next_thinning = self.conflicts + self.thinnings * THINNING_GROWTH;
+            self.thinned_at = self.conflicts;
             self.work += self.clauses.thin_out();
         }
     }

@@ -1,4 +1,5 @@
-//! The variables in a heap, by how much they took part in recent conflicts.
+//! The variables in a heap, by how much they took part in recent conflicts (VSIDS; Moskewicz and
+//! others, 2001).
 
 /// What a conflict counts for beside the next one.
 const DECAY: f64 = 0.95;

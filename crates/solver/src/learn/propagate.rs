@@ -59,7 +59,7 @@ impl Learner {
         false
     }
 
-    /// Moves each watch on a false literal to another, or makes the clause's last literal true.
+    /// Moves each watch on a false literal to another, or makes the clause's other watched literal true.
     #[inline(always)]
     fn visit_clauses(&mut self, lost: Literal) -> bool {
         let mut watches = std::mem::take(&mut self.clauses.watches[lost as usize]);

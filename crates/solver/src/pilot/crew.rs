@@ -1,8 +1,8 @@
 //! Runs tasks on threads, and hands their batches out in the order of a depth-first search.
 //!
-//! The board lists the tasks in that order, and a free thread takes the first that waits. A task's giver
-//! stays before it until it is taken, so the first task is always being searched. A thread that is ahead of the reader stops once the board
-//! holds too much.
+//! The board lists the tasks in that order, and a free thread takes the first that waits. A task's
+//! giver stays before it until it is taken, so the first task is always being searched. A thread
+//! that is ahead of the reader stops once the board holds too much.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
@@ -46,6 +46,8 @@ struct Board {
     slots: VecDeque<Slot>,
     slots_made: u64,
     bytes: usize,
+    /// The reader wants the cores for something else.
+    is_held: bool,
     is_dismissed: bool,
 }
 
@@ -94,9 +96,21 @@ impl Crew {
         }
     }
 
+    pub fn problem(&self) -> &Arc<Problem> {
+        &self.shared.problem
+    }
+
+    /// Stops the threads until the next batch is asked for.
+    pub fn hold(&self) {
+        self.shared.lock().is_held = true;
+    }
+
     pub fn next(&mut self) -> Next {
         let shared = &*self.shared;
         let mut board = shared.lock();
+        if std::mem::take(&mut board.is_held) {
+            shared.has_changed.notify_all();
+        }
         loop {
             let Some(first) = board.slots.front_mut() else { return Next::Done };
             if let Some(batch) = first.batches.pop_front() {
@@ -161,7 +175,9 @@ impl Shared {
                 let is_full = board.bytes > self.most_bytes()
                     && last_filled.and_then(|id| board.position(id)).is_some_and(is_ahead);
                 !board.is_dismissed
-                    && (is_full || !is_busy && board.slots.iter().all(|slot| slot.job.is_none()))
+                    && (is_full
+                        || board.is_held
+                        || !is_busy && board.slots.iter().all(|slot| slot.job.is_none()))
             };
             if self
                 .has_changed

@@ -5,6 +5,7 @@
 //! Where a few solutions are enough, [`scouts`] look for one meanwhile.
 
 mod crew;
+mod crewed;
 mod planner;
 mod reduce;
 mod scouts;
@@ -14,12 +15,14 @@ use std::sync::Arc;
 
 use exacta_matrix::{Clue, OptionId, Problem};
 
-use self::crew::{Crew, Next};
+use self::crew::Crew;
+use self::crewed::Crewed;
+pub use self::planner::spread;
 use self::planner::{Plan, Planner};
 use self::scouts::Scouts;
 use self::worker::{Job, MOST_GIFTS};
 use crate::auto::{Auto, Lore, Strategy, Task};
-use crate::{Goal, Settings, Stats, Step};
+use crate::{Estimate, Goal, Settings, Stats, Step};
 
 /// A plan is reviewed when the search has taken this many times its estimate, or its work at the
 /// last review. Starting over must promise to be this many times quicker than going on.
@@ -30,6 +33,11 @@ pub struct Pilot {
     settings: Settings,
     solo: Auto,
     root: Task,
+    /// A forest that is counted in place of the root, and the solutions of each of its tasks.
+    forest: Option<Arc<[Task]>>,
+    tree_counts: Vec<u64>,
+    /// The work that the plan expects.
+    expected: f64,
     goal: Goal,
     stage: Stage,
     /// Of all stages that are over, and of the crew so far.
@@ -47,20 +55,6 @@ enum Stage {
     Done,
 }
 
-struct Crewed {
-    crew: Crew,
-    lore: Lore,
-    /// The work at which the plan is next reviewed, and a review in progress.
-    review_at: f64,
-    review: Option<Planner>,
-    /// Until there is a solution.
-    scouts: Option<Scouts>,
-    /// A scout's solution, which the crew will reach again.
-    scouted: Option<Vec<OptionId>>,
-    /// The crew's solutions that have yet to be handed out, last first.
-    waiting: Vec<Vec<OptionId>>,
-}
-
 impl Pilot {
     pub fn new(problem: Arc<Problem>, settings: Settings) -> Self {
         let solo = Auto::new(problem, settings);
@@ -68,6 +62,9 @@ impl Pilot {
             settings,
             solo,
             root: Task::default(),
+            forest: None,
+            tree_counts: Vec::new(),
+            expected: 0.0,
             goal: Goal::Count,
             stage: Stage::Done,
             stats: Stats::default(),
@@ -89,9 +86,77 @@ impl Pilot {
         }
         required.sort_unstable();
         required.dedup();
+        self.forest = None;
         self.solo.start(&self.root, None, goal);
         (self.goal, self.stage, self.stats, self.strategy) =
             (goal, Stage::Solo, Stats::default(), Strategy::default());
+    }
+
+    /// Counts the solutions of each task. It is for a new pilot.
+    pub fn start_forest(&mut self, mut trees: Vec<Task>) {
+        trees.iter_mut().enumerate().for_each(|(number, task)| task.tree = number);
+        self.forest = Some(trees.into());
+        if !self.trees().is_empty() {
+            self.stage = Stage::Planning(Box::new(self.planner(self.solo.lore(), 0)), None);
+        }
+    }
+
+    fn trees(&self) -> Arc<[Task]> {
+        self.forest.clone().unwrap_or_else(|| Arc::new([self.root.clone()]))
+    }
+
+    fn planner(&self, lore: Lore, least: u64) -> Planner {
+        Planner::new(self.root.clone(), self.trees(), lore, self.goal, self.settings, least)
+    }
+
+    pub fn problem(&self) -> &Arc<Problem> {
+        self.solo.problem()
+    }
+
+    pub fn root(&self) -> &Task {
+        &self.root
+    }
+
+    pub fn tree_counts(&self) -> &[u64] {
+        &self.tree_counts
+    }
+
+    /// Ends the search and its threads, and clears its figures.
+    pub fn stop(&mut self) {
+        (self.stage, self.stats) = (Stage::Done, Stats::default());
+    }
+
+    /// Stops the threads until the search is next run.
+    pub fn hold(&self) {
+        if let Stage::Crewed(crewed) = &self.stage {
+            crewed.crew.hold();
+        }
+    }
+
+    pub fn is_planned(&self) -> bool {
+        matches!(self.stage, Stage::Crewed(_))
+    }
+
+    /// Dives for about `work`, as the search is planned. `weights` are those of a forest's tasks.
+    pub fn estimate(&self, weights: &[f64], work: u64) -> Estimate {
+        let (problem, lore) = match &self.stage {
+            Stage::Crewed(crewed) => (crewed.crew.problem(), Some(crewed.lore.clone())),
+            _ => (self.problem(), None),
+        };
+        Estimate::sample(problem, &self.trees(), weights, lore, self.settings, work)
+    }
+
+    /// The work of the whole search, at the best guess so far.
+    pub fn forecast(&self) -> f64 {
+        let work = self.stats().work as f64;
+        let guess = match &self.stage {
+            // The first levels of one path say little, so this errs low.
+            Stage::Solo | Stage::Alone => work / self.solo.share_done().max(1e-100) / 4.0,
+            Stage::Planning(planner, _) => planner.estimate().unwrap_or(0.0),
+            Stage::Crewed(_) => self.expected,
+            Stage::Done => 0.0,
+        };
+        guess.max(1.5 * work)
     }
 
     pub fn stats(&self) -> Stats {
@@ -120,13 +185,7 @@ impl Pilot {
                         return step;
                     }
                     self.stats = self.solo.stats();
-                    let planner = Planner::new(
-                        self.root.clone(),
-                        self.solo.lore(),
-                        self.goal,
-                        self.settings,
-                        0,
-                    );
+                    let planner = self.planner(self.solo.lore(), 0);
                     let rest = (self.solo.depth() <= MOST_GIFTS).then(|| self.solo.remainder());
                     self.stage = if rest.is_some() || self.may_start_over() {
                         Stage::Planning(Box::new(planner), rest)
@@ -148,12 +207,19 @@ impl Pilot {
                     self.launch(plan, rest.filter(|_| !starts_over));
                 }
                 Stage::Crewed(crewed)
-                    if crewed.review.is_some() || self.stats.work as f64 > crewed.review_at =>
+                    if crewed.waiting.is_empty()
+                        && (crewed.review.is_some()
+                            || self.stats.work as f64 > crewed.review_at) =>
                 {
                     self.review()
                 }
                 Stage::Crewed(crewed) => {
-                    match crewed.advance(&mut self.stats, self.settings.threads, solution) {
+                    match crewed.advance(
+                        &mut self.stats,
+                        &mut self.tree_counts,
+                        self.settings.threads,
+                        solution,
+                    ) {
                         Some(Step::Done) => self.stage = Stage::Done,
                         Some(step) => return step,
                         None => {}
@@ -183,14 +249,19 @@ impl Pilot {
         let Plan { problem, lore, expected, .. } = plan;
         let tasks = tasks.unwrap_or_else(|| {
             self.stats.solutions = 0;
-            vec![self.root.clone()]
+            self.trees().to_vec()
         });
+        (self.tree_counts, self.expected) = (vec![0; self.trees().len()], expected);
         self.solo.rest();
         self.strategy = lore.weights.strategy;
         self.stats.chain = self.stats.work;
         let wants_scouts = self.goal == Goal::Find && self.stats.solutions == 0;
-        let earlier =
-            if let Stage::Crewed(crewed) = &mut self.stage { crewed.scouts.take() } else { None };
+        let earlier = if let Stage::Crewed(crewed) = std::mem::replace(&mut self.stage, Stage::Done)
+        {
+            crewed.scouts
+        } else {
+            None
+        };
         let scouts = earlier.or_else(|| {
             wants_scouts.then(|| Scouts::new(&problem, &self.root, self.settings, self.stats.work))
         });
@@ -212,19 +283,22 @@ impl Pilot {
 
     /// Takes one step of a review of the plan.
     fn review(&mut self) {
-        let may_start_over = self.may_start_over();
+        let Stage::Crewed(crewed) = &self.stage else { return };
+        let (may_start_over, spent) = (self.may_start_over(), self.stats.work);
+        // Reducing renumbers the items, so the weights do not carry over.
+        let fresh = crewed.review.is_none().then(|| {
+            self.planner(crewed.lore.for_strategy(self.strategy, self.problem()), 2 * spent)
+        });
         let Stage::Crewed(crewed) = &mut self.stage else { return };
         if !may_start_over {
             crewed.review_at = f64::INFINITY;
             return;
         }
-        let spent = self.stats.work;
-        // Reducing renumbers the items, so the weights do not carry over.
-        let lore = || crewed.lore.for_strategy(self.strategy, self.solo.problem());
-        let planner = crewed.review.get_or_insert_with(|| {
-            Planner::new(self.root.clone(), lore(), self.goal, self.settings, 2 * spent)
-        });
+        crewed.crew.hold();
+        crewed.review = crewed.review.take().or(fresh);
+        let Some(planner) = &mut crewed.review else { return };
         let Some(plan) = planner.step(&mut self.solo, &mut self.stats.work) else { return };
+        self.expected = plan.expected;
         (crewed.review, crewed.review_at) =
             (None, OVERRUN * plan.expected.max(self.stats.work as f64));
         // A search that has overrun is likely to go on as long again. If the dives say less, they
@@ -235,49 +309,6 @@ impl Pilot {
             && WORTH_STARTING_OVER * anew < whole - spent as f64
         {
             self.launch(plan, None);
-        }
-    }
-}
-
-impl Crewed {
-    /// Takes one turn. What happens depends on the batches in their order, and not on when they came.
-    fn advance(
-        &mut self,
-        stats: &mut Stats,
-        threads: usize,
-        solution: &mut Vec<OptionId>,
-    ) -> Option<Step> {
-        if let Some(found) = self.waiting.pop() {
-            if self.scouted.as_ref() == Some(&found) {
-                return None;
-            }
-            stats.solutions += 1;
-            *solution = found;
-            return Some(Step::Solution);
-        }
-        match self.scouts.as_mut().and_then(|scouts| scouts.look(&mut stats.work, solution)) {
-            Some(Step::Solution) => {
-                stats.solutions += 1;
-                (self.scouted, self.scouts) = (Some(solution.clone()), None);
-                return Some(Step::Solution);
-            }
-            Some(step) => return Some(step).filter(|step| *step == Step::Done),
-            None => {}
-        }
-        if self.scouts.is_none() {
-            self.crew.hire(threads);
-        }
-        match self.crew.next() {
-            Next::Done => Some(Step::Done),
-            Next::NotYet => Some(Step::Paused),
-            Next::Batch(batch) => {
-                *stats += batch.stats;
-                self.scouts.iter_mut().for_each(|scouts| scouts.ordinary_work += batch.stats.work);
-                self.waiting = batch.solutions;
-                self.waiting.reverse();
-                self.scouts.take_if(|_| !self.waiting.is_empty());
-                None
-            }
         }
     }
 }

@@ -24,8 +24,9 @@ const FEWEST_ROUNDS: u64 = 4;
 pub struct Plan {
     pub problem: Arc<Problem>,
     pub lore: Lore,
-    /// The work of the whole search, with this strategy at a cautious guess, and with the one that was given.
+    /// The work of the whole search with this strategy, at a cautious guess.
     pub estimate: f64,
+    /// The work with the strategy that was given, with no caution, so that a change must be clearly better.
     pub estimate_before: f64,
     /// The work to expect before the caller has what it wants.
     pub expected: f64,
@@ -33,6 +34,8 @@ pub struct Plan {
 
 pub struct Planner {
     root: Task,
+    /// The tasks that are searched: the root, or a forest that stands for it.
+    trees: Arc<[Task]>,
     settings: Settings,
     /// On the reduced problem, once the search is known to be large.
     reduced: Option<Auto>,
@@ -82,10 +85,18 @@ impl Candidate {
 }
 
 impl Planner {
-    pub fn new(root: Task, lore: Lore, goal: Goal, settings: Settings, least: u64) -> Self {
+    pub fn new(
+        root: Task,
+        trees: Arc<[Task]>,
+        lore: Lore,
+        goal: Goal,
+        settings: Settings,
+        least: u64,
+    ) -> Self {
         let (least, before) = (least as f64, (lore.weights.strategy, 0.0));
         Self {
             root,
+            trees,
             settings,
             reduced: None,
             // A review must not repeat the dives that misled the plan.
@@ -108,7 +119,10 @@ impl Planner {
         let wanted = (length / DIVES).min(self.settings.sample_work / 4).max(1);
         (candidate.diver.enough, candidate.diver.grace) =
             (candidate.estimate() / wanted as f64, 2 * wanted);
-        let estimate = auto.dive(&self.root, 1.0, &mut candidate.lore, &mut candidate.diver).work;
+        let tree = &self.trees[spread(candidate.estimates.len(), self.trees.len())];
+        let estimate = auto
+            .dive(tree, self.trees.len() as f64, &mut candidate.lore, &mut candidate.diver)
+            .work;
         let cost = auto.stats().work + 1000;
         *work += cost;
         self.spent += cost;
@@ -126,6 +140,15 @@ impl Planner {
             return None;
         }
         self.end_round(solo, length, work)
+    }
+
+    /// The lowest estimate so far.
+    pub fn estimate(&self) -> Option<f64> {
+        self.candidates
+            .iter()
+            .map(Candidate::estimate)
+            .reduce(f64::min)
+            .filter(|estimate| estimate.is_finite())
     }
 
     /// The size of the whole tree says little of how near a solution is.
@@ -181,4 +204,10 @@ impl Planner {
             estimate_before: self.before.1,
         })
     }
+}
+
+/// Places below `count` that lie evenly however many are taken, by the golden ratio.
+pub fn spread(number: usize, count: usize) -> usize {
+    ((u128::from((number as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)) * count as u128) >> 64)
+        as usize
 }

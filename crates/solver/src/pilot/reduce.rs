@@ -2,7 +2,7 @@
 //!
 //! Options keep their numbers, so solutions and tasks need no way back.
 
-use exacta_matrix::{Builder, Entry, Item, OptionId, Problem};
+use exacta_matrix::{Builder, Item, OptionId, Problem};
 use rustc_hash::FxHashSet;
 
 use crate::auto::{Auto, Task};
@@ -35,12 +35,7 @@ pub fn reduce(auto: &mut Auto, root: &Task, work: &mut u64) -> Problem {
     let (mut kept, mut entries) = (kept.into_iter().peekable(), Vec::new());
     for option in 0..problem.option_count() as OptionId {
         entries.clear();
-        entries.extend(
-            problem
-                .option(option)
-                .iter()
-                .filter_map(|entry| Some(Entry { item: numbers[entry.item as usize]?, ..*entry })),
-        );
+        entries.extend(problem.renumbered(option, &numbers));
         if kept.next_if_eq(&option).is_some() {
             builder.add_option(&entries)
         } else {

@@ -15,8 +15,9 @@ use crate::{Goal, Settings, Step};
 
 /// The learner's work for each unit of the ordinary search's, and of the random searches'.
 const LEARNER_SHARE: u64 = 6;
-/// The learner takes some hundred bytes for each option.
-const MOST_OPTIONS_TO_LEARN: usize = 500_000;
+/// The learner takes some tens of bytes for each entry, and retires once its clauses take this many.
+const MOST_ENTRIES_TO_LEARN: usize = 2_000_000;
+const MOST_LEARNT_BYTES: usize = 64 << 20;
 
 pub struct Scouts {
     /// With the clues built in.
@@ -31,12 +32,11 @@ pub struct Scouts {
 
 impl Scouts {
     pub fn new(problem: &Problem, root: &Task, settings: Settings, ordinary_work: u64) -> Self {
-        let required = root.required.iter().copied().map(Clue::Require);
-        let clues: Vec<Clue> =
-            required.chain(root.forbidden.iter().copied().map(Clue::Forbid)).collect();
+        let clues: Vec<Clue> = root.clues().collect();
         let problem = problem.with_clues(&clues).into_owned();
-        let learner =
-            (problem.options().count() <= MOST_OPTIONS_TO_LEARN && problem.heaviest().is_empty()).then(|| Learner::new(&problem));
+        let learner = (problem.entry_count() <= MOST_ENTRIES_TO_LEARN
+            && problem.heaviest().is_empty())
+        .then(|| Learner::new(&problem));
         Self { problem, settings, learner, restarts: 0, restart_work: 0, ordinary_work }
     }
 
@@ -52,6 +52,7 @@ impl Scouts {
             let before = learner.work;
             let step = learner.run(before + turn, solution);
             *work += learner.work - before;
+            self.learner.take_if(|learner| learner.clause_bytes() > MOST_LEARNT_BYTES);
             return Some(step);
         }
         (self.restart_work <= self.ordinary_work).then(|| self.restart(work, solution))
@@ -61,11 +62,7 @@ impl Scouts {
         self.restarts += 1;
         let mut options: Vec<OptionId> = self.problem.options().map(|(option, _)| option).collect();
         Rng::with_seed(self.restarts).shuffle(&mut options);
-        let mut builder = Builder::default();
-        self.problem
-            .items()
-            .iter()
-            .for_each(|&item| _ = builder.add_item(item).expect("it was an item before"));
+        let mut builder = Builder::with_items_of(&self.problem);
         options.iter().for_each(|&option| {
             _ = builder.add_option(self.problem.option(option)).expect("it was an option before")
         });
@@ -73,7 +70,7 @@ impl Scouts {
         let set_up = 1 + 100 * self.problem.entry_count() as u64;
         let mut auto = Auto::new(Arc::new(builder.finish()), self.settings);
         auto.start(&Task::default(), None, Goal::Find);
-        // Most searches are short, and each length gets about the same work in all (Luby, Sinclair
+        // Most searches are short, and each length gets about the same work in all (after Luby, Sinclair
         // and Zuckerman, 1993).
         let step = auto.run(
             (self.settings.sample_work + 2 * set_up) << self.restarts.trailing_zeros().min(5),

@@ -28,6 +28,7 @@ pub struct Batch {
     /// Each ascending. They are not in `stats`, which has those that were only counted.
     pub solutions: Vec<Vec<OptionId>>,
     pub stats: Stats,
+    pub tree: usize,
 }
 
 impl Batch {
@@ -52,6 +53,7 @@ pub struct Worker {
     next_gift: u64,
     gifts: usize,
     ready: u64,
+    tree: usize,
     reported: Stats,
 }
 
@@ -66,12 +68,13 @@ impl Worker {
             next_gift: 0,
             gifts: 0,
             ready: 0,
+            tree: 0,
             reported: Stats::default(),
         }
     }
 
     pub fn start(&mut self, job: Job) {
-        self.gifts = 0;
+        (self.gifts, self.tree) = (0, job.task.tree);
         self.auto.start(&job.task, Some(job.lore), self.goal);
         (self.next_gift, self.ready, self.reported) = (self.stretch, job.ready, Stats::default());
     }
@@ -102,6 +105,7 @@ impl Worker {
         (
             Batch {
                 solutions,
+                tree: self.tree,
                 stats: Stats {
                     solutions: counted,
                     nodes: now.nodes - before.nodes,

@@ -1,5 +1,6 @@
 //! Every engine, under random settings, against brute force and against each other.
 
+mod counting;
 mod random;
 
 use std::sync::Arc;
@@ -108,11 +109,17 @@ fn checks_and_classes_match_brute_force() {
         for settings in [LINKS(), Settings::default(), random::settings(rng)] {
             let mut search = Search::new(problem.clone(), settings);
             for goal in [Goal::List, Goal::Count] {
-                search.start(Query { clues: &clues, goal, distinct: Some(&distinct), checked });
+                search.start(Query {
+                    clues: &clues,
+                    goal,
+                    distinct: Some(&distinct),
+                    checked,
+                    ..Query::default()
+                });
                 let mut found = Vec::new();
                 loop {
                     match search
-                        .run(1 << rng.u32(0..20), |solution| Ok::<_, ()>(passes(solution)))
+                        .run(1 << rng.u32(0..20), &mut |solution| Ok::<_, ()>(passes(solution)))
                         .unwrap()
                     {
                         Step::Solution => found.push(search.solution().to_vec()),
@@ -120,11 +127,7 @@ fn checks_and_classes_match_brute_force() {
                         Step::Done => break,
                     }
                 }
-                assert_eq!(
-                    search.stats().solutions,
-                    expected.len() as u64,
-                    "seed {seed}, {settings:?}"
-                );
+                assert_eq!(search.count(), expected.len().into(), "seed {seed}, {settings:?}");
                 assert!(found.iter().all(|solution| members.contains(solution)), "seed {seed}");
                 let classes = sorted(found.iter().map(|solution| class(solution)).collect());
                 assert!(goal == Goal::Count || classes == expected, "seed {seed}, {settings:?}");

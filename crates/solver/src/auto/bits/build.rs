@@ -109,8 +109,10 @@ impl Tables {
             slots.present.iter().enumerate().filter(|(_, slot)| slot.id == slot.item)
         {
             let quota = quotas[slot.item as usize];
-            let heaviest = matrix.heaviest.get(slot.item as usize).map_or(1, |&weight| weight.into());
-            let counts = quota.counts(heaviest * u64::from(words::count(row(&slots.masks, position, words))));
+            let heaviest =
+                matrix.heaviest.get(slot.item as usize).map_or(1, |&weight| weight.into());
+            let counts = quota
+                .counts(heaviest * u64::from(words::count(row(&slots.masks, position, words))));
             if quota.need > 0 || counts {
                 kept.push((slot.item, position, counts));
             }

@@ -151,7 +151,10 @@ impl Tables {
                     );
                     if let Some(weights) = wide.weights(origin) {
                         let moved = |&(option, weight): &(u32, u32)| {
-                            Some((table.packing.origins.binary_search(&option).ok()? as u32, weight))
+                            Some((
+                                table.packing.origins.binary_search(&option).ok()? as u32,
+                                weight,
+                            ))
                         };
                         table.weigh_last(weights.iter().filter_map(moved).collect());
                     }

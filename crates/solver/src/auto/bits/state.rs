@@ -1,4 +1,4 @@
-//! The search on one table.
+//! The search on one table. Every live option of a node fits beside the options that it includes.
 
 use exacta_matrix::OptionId;
 use fearless_simd::Simd;
@@ -32,7 +32,7 @@ enum Scan {
     NoneOpen,
 }
 
-/// The last few items that a pass found to have one option.
+/// The first few items that a pass found to have one option. The place after them is scratch.
 #[derive(Default)]
 struct Forced {
     items: [u32; 16],
@@ -158,7 +158,7 @@ impl<S: Simd, const W: usize, const M: usize, const TALLY: bool> BitState<'_, S,
                 best = best.min(rank(64 * index + bit, ways));
                 if M != 1 {
                     forced.items[forced.count % 16] = (64 * index + bit) as u32;
-                    forced.count += usize::from(ways == 1);
+                    forced.count = (forced.count + usize::from(ways == 1)).min(15);
                 }
             }
             for bit in words::ones(&[counted]) {
@@ -233,7 +233,8 @@ impl<S: Simd, const W: usize, const M: usize, const TALLY: bool> BitState<'_, S,
         let narrow = words::width(live as usize);
         let saved = walk.forecast.expected(live) * (words - narrow) as u64;
         let copying = COPY_COST * (u64::from(open) * (words as u64 + 2) + u64::from(live));
-        let to_leaf = self.table.weights.is_empty() && self.payoff.tactic(leaf::size(live, open), walk.stats.work) != Tactic::Branch;
+        let to_leaf = self.table.weights.is_empty()
+            && self.payoff.tactic(leaf::size(live, open), walk.stats.work) != Tactic::Branch;
         // The root of a packed table is as small as it gets.
         let is_packed = depth == 0 && !self.outer.tables.is_empty();
         if !is_packed && (to_leaf || (2 * narrow <= words && saved > copying)) {
@@ -287,7 +288,7 @@ impl<S: Simd, const W: usize, const M: usize, const TALLY: bool> State
                     self.note_try(item as u32, walk);
                     self.include(depth, self.first_option(depth, item as u32), walk);
                     // Where there are many items, another pass costs more than the other forced moves.
-                    for &item in forced.items.iter().take(forced.count % 16) {
+                    for &item in forced.items.iter().take(forced.count) {
                         if !words::get(self.open(depth), item as usize) {
                             continue;
                         }
@@ -309,6 +310,12 @@ impl<S: Simd, const W: usize, const M: usize, const TALLY: bool> State
                 Scan::Best(item, tries) => return self.branch_or_shrink(depth, item, tries, walk),
             }
         }
+    }
+
+    #[inline(always)]
+    fn skip(&mut self, depth: usize, item: u32, _: &mut Walk) {
+        let (option, stride) = (self.first_option(depth, item), self.widths().2);
+        words::clear(&mut self.table.nodes[depth * stride..], option);
     }
 
     #[inline(always)]
@@ -336,7 +343,8 @@ impl<S: Simd, const W: usize, const M: usize, const TALLY: bool> State
 fn drop_heavy(live: &mut [u64], chosen: &[u64], weights: &[(u32, u32)], room: u64) -> u64 {
     let taken = words::weigh(chosen, weights);
     for &(option, weight) in weights {
-        live[option as usize / 64] &= !(u64::from(taken + u64::from(weight) > room) << (option % 64));
+        live[option as usize / 64] &=
+            !(u64::from(taken + u64::from(weight) > room) << (option % 64));
     }
     taken
 }

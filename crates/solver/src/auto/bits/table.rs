@@ -53,7 +53,7 @@ impl Table {
             set.resize(self.item_words, 0);
         }
         self.has_counted = false;
-self.weights.clear();
+        self.weights.clear();
         self.effects.reset(self.options.len(), self.words + self.item_words, cache_words);
     }
 

@@ -1,0 +1,257 @@
+//! Replaces a count by fewer tasks with weights, by orbital branching (Ostrowski and others, 2011).
+//!
+//! Take the orbits of an item's options in some order, and sort the solutions by the first orbit
+//! that they meet. Each member of that orbit is in equally many of them. So one member stands for
+//! all, and a solution with `k` members counts `1 / k` times. That holds for symmetric solutions
+//! too. The symmetries of what is left are then found anew.
+
+use std::sync::Arc;
+
+use exacta_matrix::{OptionId, Problem};
+use exacta_symmetry::{Automorphisms, Graph, Orbits, find};
+use num_bigint::BigUint;
+use num_integer::Integer;
+use num_traits::ToPrimitive;
+
+use crate::Settings;
+use crate::auto::{Auto, Task};
+use crate::residual::Residual;
+
+const MOST_TASKS: usize = 30_000;
+/// The most work for one group, during which a search cannot be stopped.
+const MOST_WORK: u64 = 2_000_000_000;
+/// The most other members of its orbit that may fit beside an option. Each subset is a task.
+const MOST_COMPANIONS: usize = 7;
+/// The most tasks that may come of branches that gain nothing, in the hope of gains below them.
+const MOST_IDLE: usize = 16;
+
+pub struct Forest {
+    auto: Auto,
+    /// The largest last.
+    open: Vec<Node>,
+    leaves: Vec<Node>,
+    /// For the next group, and what the last one took.
+    budget: u64,
+    last_work: u64,
+    ran_out: bool,
+    /// Of the whole search, in the nodes that are left.
+    share: f64,
+}
+
+#[derive(Clone)]
+struct Node {
+    task: Task,
+    /// Its weight is `times / over`.
+    times: BigUint,
+    over: BigUint,
+    share: f64,
+    idle: usize,
+}
+
+/// What a solution of each task counts for, over one denominator.
+pub struct Weights {
+    times: Vec<BigUint>,
+    over: BigUint,
+}
+
+impl Weights {
+    pub fn rough(&self) -> Vec<f64> {
+        let rough = |number: &BigUint| number.to_f64().unwrap_or(f64::MAX);
+        self.times.iter().map(|times| rough(times) / rough(&self.over)).collect()
+    }
+
+    /// Whole where the counts are.
+    pub fn total(&self, counts: &[u64]) -> BigUint {
+        self.times.iter().zip(counts).map(|(times, &count)| times * count).sum::<BigUint>()
+            / &self.over
+    }
+}
+
+impl Forest {
+    pub fn new(problem: Arc<Problem>, settings: Settings, budget: u64) -> Self {
+        let root = Node {
+            task: Task::default(),
+            times: 1u8.into(),
+            over: 1u8.into(),
+            share: 1.0,
+            idle: 1,
+        };
+        Self {
+            auto: Auto::new(problem, settings),
+            open: vec![root],
+            leaves: Vec::new(),
+            budget: budget.min(MOST_WORK),
+            last_work: 0,
+            ran_out: false,
+            share: 1.0,
+        }
+    }
+
+    /// Whether the work ran out before the group of the root was known, and more might do.
+    pub fn wants_more_work(&self) -> bool {
+        self.ran_out
+            && self.budget < MOST_WORK
+            && self.leaves.iter().all(|leaf| leaf.task.required.is_empty())
+    }
+
+    /// Branches at the largest node, unless that is not worth it. `allowance` is the work that may
+    /// go into this for a search as large as the root's.
+    pub fn grow(&mut self, allowance: f64, work: &mut u64) -> bool {
+        let is_worth_it = |node: &mut Node| {
+            self.last_work as f64 <= 2.0 * allowance * node.share
+                && (self.last_work == 0 || *work as f64 <= 8.0 * allowance * self.share)
+        };
+        let has_room = self.open.len() + self.leaves.len() < MOST_TASKS;
+        let Some(node) = self.open.pop_if(|node| has_room && is_worth_it(node)) else {
+            return false;
+        };
+        let before = *work;
+        self.share -= node.share;
+        let children = self.branch(&node, work).unwrap_or_else(|| vec![(node, false)]);
+        for (child, has_symmetry) in children {
+            self.share += child.share;
+            if has_symmetry {
+                self.open
+                    .insert(self.open.partition_point(|other| other.share < child.share), child);
+            } else {
+                self.leaves.push(child);
+            }
+        }
+        self.last_work = (*work - before).max(1);
+        if !self.ran_out {
+            self.budget = self.budget.max(4 * self.last_work).min(MOST_WORK);
+        }
+        true
+    }
+
+    /// `None` if nothing was gained.
+    pub fn harvest(self) -> Option<(Vec<Task>, Weights)> {
+        let nodes = [self.leaves, self.open].concat();
+        let over = nodes.iter().fold(BigUint::from(1u8), |common, node| common.lcm(&node.over));
+        let times = nodes.iter().map(|node| &node.times * &over / &node.over).collect();
+        let gains = nodes.is_empty() || nodes.iter().any(|node| node.times > node.over);
+        gains.then(|| (nodes.into_iter().map(|node| node.task).collect(), Weights { times, over }))
+    }
+
+    /// The children, each with whether it is known to keep some symmetry. `None` for a leaf.
+    fn branch(&mut self, node: &Node, work: &mut u64) -> Option<Vec<(Node, bool)>> {
+        let Some(root) = self.auto.settle(&node.task, false) else { return Some(Vec::new()) };
+        let rest = Residual::new(self.auto.problem(), &root);
+        *work += self.auto.stats().work
+            + (40 * rest.problem.entry_count() + 20 * self.auto.problem().items().len()) as u64;
+        let group =
+            self.group(&rest.problem, &[], work).filter(|group| !group.generators.is_empty())?;
+        let choices = rest.choices();
+        let fewest = choices.iter().map(Vec::len).min()?;
+        let rate = |options: &Vec<OptionId>| {
+            let orbits = representatives(options, &group.orbits);
+            let gain =
+                orbits.iter().map(|&option| f64::from(group.orbits.size(option))).sum::<f64>()
+                    / orbits.len() as f64;
+            // A poor item at the top would cost more than its symmetry gains.
+            let is_useful = gain > 1.3 && orbits.len() <= 4 * fewest;
+            (
+                !is_useful,
+                if is_useful { orbits.len() as f64 / gain.sqrt() } else { options.len() as f64 },
+            )
+        };
+        let ((is_idle, _), options) = choices
+            .iter()
+            .map(|options| (rate(options), options))
+            .reduce(|a, b| if b.0 < a.0 { b } else { a })?;
+        let node = &Node {
+            idle: if is_idle { node.idle * options.len() } else { node.idle },
+            ..node.clone()
+        };
+        (node.idle <= MOST_IDLE).then_some(())?;
+        self.children(node, &rest, options, &group, work).or_else(|| {
+            let narrower = self.group(&rest.problem, options, work)?;
+            self.children(node, &rest, options, &narrower, work)
+        })
+    }
+
+    /// The symmetries that keep the ascending options `kept` among themselves.
+    fn group(
+        &mut self,
+        problem: &Problem,
+        kept: &[OptionId],
+        work: &mut u64,
+    ) -> Option<Automorphisms> {
+        let mut graph = Graph::new(problem, |option| kept.binary_search(&option).is_ok().into());
+        let group = find(&mut graph, self.budget);
+        *work += graph.work;
+        self.ran_out |= graph.work >= self.budget;
+        group
+    }
+
+    /// `None` if some orbit has too many members that fit together.
+    fn children(
+        &mut self,
+        node: &Node,
+        rest: &Residual,
+        options: &[OptionId],
+        group: &Automorphisms,
+        work: &mut u64,
+    ) -> Option<Vec<(Node, bool)>> {
+        let mut members = vec![Vec::new(); rest.origins.len()];
+        (0..)
+            .zip(&rest.origins)
+            .for_each(|(option, &origin)| members[group.orbits.root(option) as usize].push(origin));
+        let (mut children, mut forbidden) = (Vec::new(), node.task.forbidden.clone());
+        for option in representatives(options, &group.orbits) {
+            let (orbit, option) =
+                (&members[group.orbits.root(option) as usize], rest.origins[option as usize]);
+            let first = Task {
+                required: [&node.task.required[..], &[option]].concat(),
+                forbidden: forbidden.clone(),
+                ..Task::default()
+            };
+            forbidden.extend(orbit);
+            let mut pending = vec![(
+                first,
+                Vec::from_iter(orbit.iter().copied().filter(|&other| other != option)),
+                1u32,
+            )];
+            while let Some((mut task, mut companions, count)) = pending.pop() {
+                let root = self.auto.settle(&task, false);
+                *work += self.auto.stats().work + 3 * rest.origins.len() as u64;
+                let Some(root) = root else { continue };
+                companions.retain(|other| {
+                    [&root.live, &root.taken]
+                        .iter()
+                        .any(|options| options.binary_search(other).is_ok())
+                });
+                (companions.len() <= MOST_COMPANIONS).then_some(())?;
+                if let Some(other) = companions.pop() {
+                    let required = [&task.required[..], &[other]].concat();
+                    pending.push((
+                        Task { required, ..task.clone() },
+                        companions.clone(),
+                        count + 1,
+                    ));
+                    task.forbidden.push(other);
+                    pending.push((task, companions, count));
+                } else {
+                    let share = node.share / (options.len() as f64).powi(count as i32);
+                    let child = Node {
+                        task,
+                        times: &node.times * orbit.len(),
+                        over: &node.over * count,
+                        share,
+                        idle: node.idle,
+                    };
+                    children.push((child, group.order > orbit.len().into()));
+                }
+            }
+        }
+        Some(children)
+    }
+}
+
+/// One option of each orbit, the largest orbits first: the later children gain most by their loss.
+fn representatives(options: &[OptionId], orbits: &Orbits) -> Vec<OptionId> {
+    let mut options = options.to_vec();
+    options.sort_by_key(|&option| (std::cmp::Reverse(orbits.size(option)), orbits.root(option)));
+    options.dedup_by_key(|option| orbits.root(*option));
+    options
+}

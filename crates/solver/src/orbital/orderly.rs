@@ -1,0 +1,272 @@
+//! Reaches one solution of each class without keeping any, however large the group (Read, 1978).
+//!
+//! Each node ranks some orbits of the elements that fix its required options. A child requires the
+//! root of one orbit and forbids the orbits before it. So each solution's images have paths, and of
+//! those with the earliest path the smallest is the one handed out. The test for that follows the
+//! images down the same path (Linton, 2004), and prunes the nodes on the way too.
+
+use std::sync::Arc;
+
+use exacta_matrix::{Clue, OptionId, Problem};
+use exacta_symmetry::{Group, Orbit};
+use num_bigint::BigUint;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::auto::{Auto, Task};
+use crate::residual::Residual;
+use crate::sieve::Sieve;
+use crate::{Goal, Halt, Query, Settings, Stats, Step};
+
+pub struct Orderly {
+    auto: Auto,
+    pub sieve: Sieve,
+    group: Arc<Group>,
+    distinct: Option<Arc<[bool]>>,
+    goal: Goal,
+    checked: bool,
+    path: Vec<Node>,
+    /// The node that is to be looked at next, and the order of the group of the leaf being searched.
+    next: Option<(Task, Group)>,
+    leaf_order: Option<BigUint>,
+    /// The classes so far, and the effort that the sieve's own figures leave out.
+    own: Stats,
+    /// The solutions in those classes.
+    pub plain: BigUint,
+    pub rejected: u64,
+}
+
+struct Node {
+    task: Task,
+    group: Group,
+    orbits: Vec<Orbit>,
+    ranks: FxHashMap<OptionId, usize>,
+    /// The child in hand. Past the orbits is the one that meets none of them.
+    child: usize,
+    children: usize,
+}
+
+impl Orderly {
+    /// The query's clues must be built into the problem.
+    pub fn new(
+        problem: Arc<Problem>,
+        group: &Arc<Group>,
+        query: Query,
+        settings: Settings,
+    ) -> Self {
+        Self {
+            auto: Auto::new(problem.clone(), settings),
+            sieve: Sieve::new(problem, settings),
+            group: group.clone(),
+            distinct: query.distinct.cloned(),
+            goal: query.goal,
+            checked: query.checked,
+            path: Vec::new(),
+            next: Some((Task::default(), Group::clone(group))),
+            leaf_order: None,
+            own: Stats::default(),
+            plain: BigUint::ZERO,
+            rejected: 0,
+        }
+    }
+
+    pub fn stats(&self) -> Stats {
+        let leaf = if self.leaf_order.is_some() { self.sieve.stats() } else { Stats::default() };
+        Stats { solutions: self.own.solutions, ..self.own.then(leaf) }
+    }
+
+    pub fn run<E>(
+        &mut self,
+        work: u64,
+        mut check: impl FnMut(&[OptionId]) -> Result<bool, E>,
+    ) -> Result<Step, Halt<E>> {
+        let until = self.stats().work.saturating_add(work);
+        while let Some(left @ 1..) = until.checked_sub(self.stats().work) {
+            if let Some((task, group)) = self.next.take() {
+                self.visit(task, group);
+            } else if self.leaf_order.is_some() {
+                match self.sieve.run(left, |_| Ok::<_, Halt<E>>(true))? {
+                    Step::Paused => break,
+                    Step::Done => (self.own, self.leaf_order) = (self.stats(), None),
+                    Step::Solution if self.accepts(&mut check)? && self.goal != Goal::Count => {
+                        return Ok(Step::Solution);
+                    }
+                    Step::Solution => {}
+                }
+            } else {
+                while self.path.pop_if(|node| node.child + 1 == node.children).is_some() {}
+                let Some(node) = self.path.last_mut() else { return Ok(Step::Done) };
+                node.child += 1;
+                self.descend();
+            }
+        }
+        Ok(Step::Paused)
+    }
+
+    fn is_visible(&self, option: OptionId) -> bool {
+        self.distinct.as_ref().is_none_or(|distinct| distinct[option as usize])
+    }
+
+    /// Makes the node a branch, or starts to search it if its group fixes all that it leaves open.
+    fn visit(&mut self, task: Task, group: Group) {
+        let root = self.auto.settle(&task, false);
+        self.own.work += self.auto.stats().work + 10 * self.auto.problem().option_count() as u64;
+        let Some(root) = root else { return };
+        let open: Vec<OptionId> =
+            root.live.iter().copied().filter(|&option| self.is_visible(option)).collect();
+        if group
+            .generators()
+            .all(|generator| open.iter().all(|&option| generator[option as usize] == option))
+        {
+            let goal = if self.goal == Goal::Find { Goal::Find } else { Goal::List };
+            let clues: Vec<Clue> = task.clues().collect();
+            self.sieve.start(Query {
+                clues: &clues,
+                goal,
+                distinct: self.distinct.as_ref(),
+                ..Query::default()
+            });
+            self.leaf_order = Some(group.order());
+            return;
+        }
+        let rest = Residual::new(self.auto.problem(), &root);
+        self.own.work += 40 * rest.problem.entry_count() as u64;
+        let choices = rest.choices().into_iter().map(|options| {
+            Vec::from_iter(options.iter().map(|&option| rest.origins[option as usize]))
+        });
+        let choice = choices
+            .filter(|options| options.iter().all(|&option| self.is_visible(option)))
+            .min_by_key(Vec::len);
+        let (mut orbits, mut ranks) = (Vec::new(), FxHashMap::default());
+        for &option in choice.as_ref().unwrap_or(&open) {
+            if !ranks.contains_key(&option) {
+                let orbit = group.orbit(option);
+                ranks.extend(orbit.points().iter().map(|&point| (point, orbits.len())));
+                orbits.push(orbit);
+            }
+        }
+        let children = orbits.len() + usize::from(choice.is_none());
+        self.path.push(Node { task, group, orbits, ranks, child: 0, children });
+        self.descend();
+    }
+
+    /// Makes the child in hand of the last node the next, unless an image of it comes earlier.
+    fn descend(&mut self) {
+        let Some(node) = self.path.last() else { return };
+        let mut task = node.task.clone();
+        task.forbidden.extend(node.orbits[..node.child].iter().flat_map(Orbit::points));
+        let orbit = node.orbits.get(node.child);
+        task.required.extend(orbit.map(|orbit| orbit.points()[0]));
+        self.own.nodes += 1;
+        if fixers(&self.path, &task.required, &mut self.own.work).is_some() {
+            let group =
+                orbit.map_or_else(|| node.group.clone(), |orbit| node.group.stabilizer(orbit));
+            self.own.work += (50
+                * group.generators().count().pow(2)
+                * self.auto.problem().option_count()) as u64;
+            self.next = Some((task, group));
+        }
+    }
+
+    /// Whether the sieve's solution stands for a class, and that passes the check.
+    fn accepts<E>(
+        &mut self,
+        check: &mut impl FnMut(&[OptionId]) -> Result<bool, E>,
+    ) -> Result<bool, Halt<E>> {
+        let visible: Vec<OptionId> = self
+            .sieve
+            .solution()
+            .iter()
+            .copied()
+            .filter(|&option| self.is_visible(option))
+            .collect();
+        let Some(fixers) = fixers(&self.path, &visible, &mut self.own.work) else {
+            return Ok(false);
+        };
+        if self.checked && !self.class_passes(check)? {
+            self.rejected += 1;
+            return Ok(false);
+        }
+        self.own.solutions += 1;
+        self.plain +=
+            self.group.order() / fixers / self.leaf_order.as_ref().unwrap_or(&BigUint::ONE);
+        Ok(true)
+    }
+
+    /// Checks every member, since only the author says that the check has the group's symmetry.
+    fn class_passes<E>(
+        &mut self,
+        check: &mut impl FnMut(&[OptionId]) -> Result<bool, E>,
+    ) -> Result<bool, Halt<E>> {
+        let first = self.sieve.solution().to_vec();
+        let passes = check(&first).map_err(Halt::Check)?;
+        let (mut seen, mut pending) = (FxHashSet::from_iter([first.clone()]), vec![first.clone()]);
+        while let Some(member) = pending.pop() {
+            for generator in self.group.generators() {
+                let mut image: Vec<OptionId> =
+                    member.iter().map(|&option| generator[option as usize]).collect();
+                image.sort_unstable();
+                if !seen.insert(image.clone()) {
+                    continue;
+                } else if check(&image).map_err(Halt::Check)? != passes {
+                    let (passing, failing) = if passes { (first, image) } else { (image, first) };
+                    return Err(Halt::MixedClass { passing, failing });
+                }
+                self.own.work += crate::sieve::CHECK_WORK;
+                pending.push(image);
+            }
+        }
+        Ok(passes)
+    }
+}
+
+/// The number of elements that map the set onto itself, for each that fixes the path's options.
+/// `None` if an image of the set has an earlier path, or the same one and is smaller.
+fn fixers(path: &[Node], set: &[OptionId], work: &mut u64) -> Option<BigUint> {
+    let mut own = set.to_vec();
+    own.sort_unstable();
+    let mut count = BigUint::ONE;
+    // The deepest first: an image that equals the set has nothing below it that was not seen there.
+    for (top, node) in path.iter().enumerate().rev() {
+        let root = node.orbits.get(node.child).map(|orbit| orbit.points()[0]);
+        let mut equals = 1u32;
+        for option in leading(node, &own)?.into_iter().filter(|&option| Some(option) != root) {
+            let mut pending = vec![(top, Some(option), own.clone())];
+            while let Some((depth, option, mut image)) = pending.pop() {
+                *work += 100 + 30 * image.len() as u64;
+                option.into_iter().for_each(|option| {
+                    path[depth].orbits[path[depth].child].pull_to_root(option, &mut image)
+                });
+                match path.get(depth + 1) {
+                    Some(node) if node.child == node.orbits.len() => {
+                        leading(node, &image)?;
+                        pending.push((depth + 1, None, image));
+                    }
+                    Some(node) => pending.extend(
+                        leading(node, &image)?
+                            .into_iter()
+                            .map(|option| (depth + 1, Some(option), image.clone())),
+                    ),
+                    None => {
+                        image.sort_unstable();
+                        (image >= own).then_some(())?;
+                        if image == own {
+                            equals += 1;
+                            break;
+                        }
+                    }
+                }
+            }
+        }
+        count *= equals;
+    }
+    Some(count)
+}
+
+/// The set's options in the orbit of the node's child. `None` if it has one in an earlier orbit.
+fn leading(node: &Node, set: &[OptionId]) -> Option<Vec<OptionId>> {
+    let ranked = set.iter().filter_map(|option| Some((*node.ranks.get(option)?, *option)));
+    ranked
+        .filter(|(rank, _)| *rank <= node.child)
+        .map(|(rank, option)| (rank == node.child).then_some(option))
+        .collect()
+}
