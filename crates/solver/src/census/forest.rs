@@ -98,8 +98,8 @@ impl Forest {
     /// go into this for a search as large as the root's.
     pub fn grow(&mut self, allowance: f64, work: &mut u64) -> bool {
         let is_worth_it = |node: &mut Node| {
-            self.last_work as f64 <= 2.0 * allowance * node.share
-                && (self.last_work == 0 || *work as f64 <= 8.0 * allowance * self.share)
+            self.last_work as f64 <= 8.0 * allowance * node.share
+                && (self.last_work == 0 || *work as f64 <= 16.0 * allowance * self.share)
         };
         let has_room = self.open.len() + self.leaves.len() < MOST_TASKS;
         let Some(node) = self.open.pop_if(|node| has_room && is_worth_it(node)) else {
@@ -148,19 +148,18 @@ impl Forest {
             let gain =
                 orbits.iter().map(|&option| f64::from(group.orbits.size(option))).sum::<f64>()
                     / orbits.len() as f64;
+            // Members of an orbit on other items gain less: the search meets them only further down.
+            let at_once = options.len() as f64 / orbits.len() as f64;
             // A poor item at the top would cost more than its symmetry gains.
-            let is_useful = gain > 1.3 && orbits.len() <= 4 * fewest;
-            (
-                !is_useful,
-                if is_useful { orbits.len() as f64 / gain.sqrt() } else { options.len() as f64 },
-            )
+            let is_useful = gain > 1.3 && orbits.len() <= 4 * fewest + 8;
+            let children = (orbits.len() + fewest) as f64;
+            (!is_useful, if is_useful { children / at_once / gain.sqrt() } else { options.len() as f64 })
         };
         let ((is_idle, _), options) = choices
             .iter()
             .map(|options| (rate(options), options))
             .reduce(|a, b| if b.0 < a.0 { b } else { a })?;
-        let node = &Node {
-            idle: if is_idle { node.idle * options.len() } else { node.idle },
+        let node = &Node { idle: if is_idle { node.idle * options.len() } else { node.idle },
             ..node.clone()
         };
         (node.idle <= MOST_IDLE).then_some(())?;

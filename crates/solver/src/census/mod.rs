@@ -166,7 +166,7 @@ impl Census {
         };
         let wants_forest = match &part.forest {
             Attempt::Untried => {
-                2.0 * set_up + 5.0 * part.forest_work as f64 <= settings.symmetry_share * size
+                set_up + 5.0 * part.forest_work as f64 <= settings.symmetry_share * size
             }
             Attempt::Going(_) => true,
             Attempt::Over => false,
@@ -179,7 +179,7 @@ impl Census {
                 None => self.take_apart(whole),
                 Some(problem)
                     if wants_sweep
-                        && (!wants_forest || part.sweep_work <= 2 * part.forest_work) =>
+                        && (!wants_forest || part.sweep_work <= 2 * part.forest_work + 8 * set_up as u64) =>
                 {
                     self.sweep(whole, &problem, size)
                 }

@@ -42,8 +42,9 @@ pub struct Sweep {
     pub states: u64,
     /// The partial solutions that those stood for.
     paths: f64,
-    /// The work of a recent level.
+    /// The work of a recent level, and that before the one in hand.
     pace: f64,
+level_began: u64,
 }
 
 /// States of one level, in one list for each shard.
@@ -85,6 +86,7 @@ impl Sweep {
                 states: 0,
                 paths: 0.0,
                 pace: 0.0,
+level_began: 0,
             }
         });
         (sweep, spent + 60 * problem.entry_count() as u64)
@@ -163,8 +165,7 @@ impl Sweep {
         let batch = Batch { level, lists };
         let size = batch.len();
         self.paths += batch.lists.iter().map(States::rough_total).sum::<f64>();
-        self.pace =
-            (0.7 * self.pace).max(size as f64 * self.work as f64 / self.states.max(1) as f64);
+        self.pace = (0.7 * self.pace).max((self.work - std::mem::replace(&mut self.level_began, self.work)) as f64);
         self.states += size as u64;
         self.held += batch.bytes();
         if let Some(history) = &mut self.history {
