@@ -52,7 +52,7 @@ macro_rules! cases {
     };
 }
 
-cases!(batches commands explain files limits matrices mistakes pictures reasons syntax warnings);
+cases!(batches commands counting explain files limits matrices mistakes pictures reasons syntax warnings);
 
 /// The specs in `tests/language` test the language with its own `assert`.
 #[test]
@@ -103,6 +103,26 @@ fn meaning() {
             );
         }
     }
+}
+
+/// Choosing at random at each branch would give 1500, 750 and 750.
+#[test]
+fn draws_are_uniform() {
+    let command = "exacta solve specs/dominoes.exa -D height=2 -D width=3 --random -n 3000 --seed 1 --format indexes | sort | uniq -c";
+    let output = Shell::new().output(command);
+    let times: Vec<u32> = output
+        .lines()
+        .map(|line| line.split_whitespace().next().unwrap().parse().unwrap())
+        .collect();
+    assert!(times.len() == 3 && times.iter().all(|times| (900..1100).contains(times)), "{output}");
+}
+
+#[test]
+fn the_bars_of_an_estimate_hold_the_published_count_of_20_queens() {
+    let output = Shell::new().output("exacta estimate specs/queens.exa -D n=20 --format json");
+    let solutions = &serde_json::from_str::<serde_json::Value>(&output).unwrap()["solutions"];
+    let [low, high] = ["low", "high"].map(|key| solutions[key].as_f64().unwrap());
+    assert!((low..high).contains(&39_029_188_884.0) && high < 2.0 * low, "{output}");
 }
 
 #[test]

@@ -13,6 +13,8 @@ struct Case {
     #[serde(default)]
     params: Vec<String>,
     count: u64,
+    /// Up to symmetry.
+    classes: Option<usize>,
     source: String,
     line: Option<String>,
 }
@@ -48,6 +50,19 @@ fn counts_are_the_known_ones() {
             "{input}, by {}",
             case.source
         );
+        if let Some(classes) = case.classes {
+            assert_eq!(
+                shell.output(&format!("exacta count {input} --up-to-symmetry")),
+                format!("{classes}\n"),
+                "{input}"
+            );
+            let listed = || {
+                shell.output(&format!(
+                    "exacta solve {input} --up-to-symmetry --all --format indexes"
+                ))
+            };
+            assert!(classes > 2000 || listed().lines().count() == classes, "{input}");
+        }
         if let Some(line) = &case.line {
             assert_eq!(
                 shell.output(&format!("exacta solve {input} --format line")).trim_end(),

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Suite {
     pub name: String,
@@ -19,7 +19,7 @@ pub struct Suite {
     pub answer: Answer,
     /// A shorter time counts as this many milliseconds.
     #[serde(default)]
-    floor_ms: u64,
+    pub floor_ms: u64,
     pub cases: Vec<Case>,
 }
 
@@ -29,7 +29,7 @@ impl Suite {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Case {
     pub name: String,
@@ -37,9 +37,18 @@ pub struct Case {
     /// without that, the name is the arguments of `instances.py`.
     pub input: Option<String>,
     pub make: Option<String>,
-    pub count: Option<u64>,
+    /// A number, or its digits where TOML has no room for it.
+    pub count: Option<toml::Value>,
     pub ours: Option<String>,
     pub peers: Option<Vec<String>>,
+}
+
+impl Case {
+    pub fn count(&self) -> Option<String> {
+        self.count
+            .as_ref()
+            .map(|count| count.as_str().map_or_else(|| count.to_string(), String::from))
+    }
 }
 
 /// What the sides must agree on.
@@ -49,6 +58,8 @@ pub enum Answer {
     /// The number of solutions.
     #[default]
     Count,
+    /// The same, but a peer that counts in 64 bits may give the remainder.
+    Wrapped,
     /// All of standard output.
     Output,
     /// The size of the problem that they write in Knuth's format.

@@ -1,5 +1,6 @@
 //! Times Exacta and its peers as whole processes, side by side, on the cases of `cases.toml`.
 
+mod bars;
 mod cases;
 mod process;
 
@@ -8,7 +9,7 @@ use std::time::Duration;
 
 use clap::Parser;
 
-use crate::cases::{Case, Suite};
+use crate::cases::{Answer, Case, Suite};
 use crate::process::{Lab, Measurement, Places, Problem};
 
 /// The sides take turns until they have run this long or this often. The best time counts.
@@ -29,10 +30,13 @@ struct Args {
 fn main() -> ExitCode {
     let args = Args::parse();
     let suites = cases::all();
-    if let Some(unknown) =
-        args.suites.iter().find(|name| !suites.iter().any(|suite| suite.name == **name))
+    if let Some(unknown) = args
+        .suites
+        .iter()
+        .find(|name| *name != bars::NAME && !suites.iter().any(|suite| suite.name == **name))
     {
-        let names: Vec<&str> = suites.iter().map(|suite| &*suite.name).collect();
+        let names: Vec<&str> =
+            suites.iter().map(|suite| &*suite.name).chain([bars::NAME]).collect();
         eprintln!("there is no suite `{unknown}`; there are {}", names.join(", "));
         return ExitCode::from(2);
     }
@@ -40,6 +44,9 @@ fn main() -> ExitCode {
     let wanted =
         suites.iter().filter(|suite| args.suites.is_empty() || args.suites.contains(&suite.name));
     let failures: usize = wanted.map(|suite| run(&lab, suite, &args.only)).sum();
+    if args.suites.is_empty() || args.suites.iter().any(|name| name == bars::NAME) {
+        bars::run(&lab, &suites);
+    }
     ExitCode::from(u8::from(failures > 0))
 }
 
@@ -112,10 +119,16 @@ fn compare(
             break;
         }
     }
-    let expected = case.count.map_or(best[0].answer.clone(), |count| count.to_string());
-    if let Some((line, wrong)) =
-        sides.iter().zip(&best).find(|(_, measured)| measured.answer != expected)
-    {
+    let expected = case.count().unwrap_or(best[0].answer.clone());
+    let wrapped = expected
+        .bytes()
+        .fold(0u64, |low, digit| low.wrapping_mul(10).wrapping_add(u64::from(digit & 15)))
+        .to_string();
+    let may_wrap =
+        |line: &str| matches!(suite.answer, Answer::Wrapped) && !line.starts_with("exacta");
+    if let Some((line, wrong)) = sides.iter().zip(&best).find(|(line, measured)| {
+        measured.answer != *if may_wrap(line) { &wrapped } else { &expected }
+    }) {
         return Err(Problem::Failed(format!(
             "`{line}` answers {}, and not {expected}",
             wrong.answer

@@ -149,7 +149,7 @@ impl Lab {
 
     fn answer(&self, answer: Answer, out: &Path, err: &Path) -> Result<String, Problem> {
         Ok(match answer {
-            Answer::Count => {
+            Answer::Count | Answer::Wrapped => {
                 let messages = String::from_utf8_lossy(&fs::read(err)?).into_owned();
                 let mut before = messages
                     .rmatch_indices(" solution")

@@ -76,6 +76,7 @@ impl Limits {
         .and_then(|_| flag::register(SIGINT, limits.interrupted.clone()))
         .and_then(|_| flag::register(SIGINT, limits.ends_at_once.clone()));
         let (time, memory) = (args.time_limit, args.memory_limit);
+        memory.inspect(|_| crate::memory::use_small_pages());
         if time.is_some() || memory.is_some() {
             let (reached, ends_at_once) = (limits.reached.clone(), limits.ends_at_once.clone());
             std::thread::spawn(move || {
@@ -115,7 +116,7 @@ fn wait_for_limit(time: Option<Duration>, memory: Option<u64>) -> Stop {
     loop {
         match (time, memory) {
             (Some(limit), _) if start.elapsed() >= limit => return Stop::Time(limit),
-            (_, Some(limit)) if crate::memory::used() > limit => return Stop::Memory(limit),
+            (_, Some(limit)) if crate::memory::exceeds(limit) => return Stop::Memory(limit),
             (Some(limit), None) => std::thread::sleep(limit.saturating_sub(start.elapsed())),
             _ => std::thread::sleep(POLL),
         }

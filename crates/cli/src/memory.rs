@@ -16,6 +16,25 @@ pub fn for_remembering(limit: Option<u64>) -> usize {
     bytes.try_into().unwrap_or(usize::MAX)
 }
 
-pub fn used() -> u64 {
+/// The allocator keeps freed pages for a second, which took a sweep from 27 MB to 37 MB. So they
+/// are given back as the limit nears.
+pub fn exceeds(limit: u64) -> bool {
+    if used() > limit / 4 * 3 {
+        // SAFETY: it has no preconditions, and any thread may call it.
+        #[allow(unsafe_code)]
+        unsafe {
+            libmimalloc_sys::mi_collect(true)
+        };
+    }
+    used() > limit
+}
+
+fn used() -> u64 {
     memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64)
+}
+
+/// Huge pages are a fifth quicker, but make every thread hold tens of megabytes that it never uses.
+pub fn use_small_pages() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::thread::disable_transparent_huge_pages(true);
 }

@@ -123,12 +123,22 @@ impl Finder<'_, '_> {
             }
             // Many symmetries move little, and show before the other options are pinned (Darga and others, 2008).
             let is_leaf = depth + 1 == self.found.base.len();
-            let mapping = (is_leaf || last < 2).then(|| self.graph.mapping(&self.path[depth + 1], &shading)).flatten();
-            let fixes_pins = |mapping: &Mapping| (0..top).all(|above| mapping.options[self.found.base[above] as usize] == self.found.base[above]) && mapping.options[self.found.base[top] as usize] == image;
+            let mapping = (is_leaf || last < 2)
+                .then(|| self.graph.mapping(&self.path[depth + 1], &shading))
+                .flatten();
+            let fixes_pins = |mapping: &Mapping| {
+                (0..top).all(|above| {
+                    mapping.options[self.found.base[above] as usize] == self.found.base[above]
+                }) && mapping.options[self.found.base[top] as usize] == image
+            };
             if let Some(mapping) = mapping.filter(fixes_pins) {
                 return Some(Some(mapping));
             } else if !is_leaf {
-                steps.push(Step { untried: self.candidates(&shading, depth + 1), shading, tried: Vec::new() });
+                steps.push(Step {
+                    untried: self.candidates(&shading, depth + 1),
+                    shading,
+                    tried: Vec::new(),
+                });
             }
         }
         Some(None)

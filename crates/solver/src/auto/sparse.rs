@@ -82,6 +82,10 @@ impl Sparse {
     }
 
     pub fn live_options(&self) -> Vec<OptionId> {
+        let all = self.live.positions.len();
+        if self.live.len > all / 16 {
+            return (0..all as OptionId).filter(|&option| self.live.contains(option)).collect();
+        }
         let mut options = self.live.members().to_vec();
         options.sort_unstable();
         options

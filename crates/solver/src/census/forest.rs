@@ -19,7 +19,7 @@ use crate::residual::Residual;
 
 const MOST_TASKS: usize = 30_000;
 /// The most work for one group, during which a search cannot be stopped.
-const MOST_WORK: u64 = 2_000_000_000;
+const MOST_WORK: u64 = 1_000_000_000;
 /// The most other members of its orbit that may fit beside an option. Each subset is a task.
 const MOST_COMPANIONS: usize = 7;
 /// The most tasks that may come of branches that gain nothing, in the hope of gains below them.
@@ -153,13 +153,17 @@ impl Forest {
             // A poor item at the top would cost more than its symmetry gains.
             let is_useful = gain > 1.3 && orbits.len() <= 4 * fewest + 8;
             let children = (orbits.len() + fewest) as f64;
-            (!is_useful, if is_useful { children / at_once / gain.sqrt() } else { options.len() as f64 })
+            (
+                !is_useful,
+                if is_useful { children / at_once / gain.sqrt() } else { options.len() as f64 },
+            )
         };
         let ((is_idle, _), options) = choices
             .iter()
             .map(|options| (rate(options), options))
             .reduce(|a, b| if b.0 < a.0 { b } else { a })?;
-        let node = &Node { idle: if is_idle { node.idle * options.len() } else { node.idle },
+        let node = &Node {
+            idle: if is_idle { node.idle * options.len() } else { node.idle },
             ..node.clone()
         };
         (node.idle <= MOST_IDLE).then_some(())?;
@@ -183,7 +187,7 @@ impl Forest {
         group
     }
 
-    /// `None` if some orbit has too many members that fit together.
+    /// `None` if some orbit has too many members that fit together, or they take too long.
     fn children(
         &mut self,
         node: &Node,
@@ -192,6 +196,7 @@ impl Forest {
         group: &Automorphisms,
         work: &mut u64,
     ) -> Option<Vec<(Node, bool)>> {
+        let until = *work + MOST_WORK / 8;
         let mut members = vec![Vec::new(); rest.origins.len()];
         (0..)
             .zip(&rest.origins)
@@ -213,14 +218,17 @@ impl Forest {
             )];
             while let Some((mut task, mut companions, count)) = pending.pop() {
                 let root = self.auto.settle(&task, false);
-                *work += self.auto.stats().work + 3 * rest.origins.len() as u64;
+                *work += self.auto.stats().work + 6 * rest.origins.len() as u64;
                 let Some(root) = root else { continue };
                 companions.retain(|other| {
                     [&root.live, &root.taken]
                         .iter()
                         .any(|options| options.binary_search(other).is_ok())
                 });
-                (companions.len() <= MOST_COMPANIONS).then_some(())?;
+                (companions.len() <= MOST_COMPANIONS
+                    && *work < until
+                    && children.len() < MOST_TASKS)
+                    .then_some(())?;
                 if let Some(other) = companions.pop() {
                     let required = [&task.required[..], &[other]].concat();
                     pending.push((

@@ -22,6 +22,8 @@ use crate::{Estimate, Settings, Stats, Step, Strategy};
 const SET_UP_WORK: u64 = 120;
 /// A forecast may be far too high, so the search gets at least one part in this many of the work.
 const SEARCH_SHARE: u64 = 24;
+/// While both promise, a sweep gets this many times the work of a forest, since it gains more.
+const SWEEP_LEAD: u64 = 8;
 /// The most of the forecast that a sweep may hope to take, however much it gains.
 const MOST_FOR_SWEEP: f64 = 0.6;
 /// A sweep may hold this much for each node that its states stand for.
@@ -179,7 +181,9 @@ impl Census {
                 None => self.take_apart(whole),
                 Some(problem)
                     if wants_sweep
-                        && (!wants_forest || part.sweep_work <= 2 * part.forest_work + 8 * set_up as u64) =>
+                        && (!wants_forest
+                            || part.sweep_work
+                                <= SWEEP_LEAD * (part.forest_work + 2 * set_up as u64)) =>
                 {
                     self.sweep(whole, &problem, size)
                 }

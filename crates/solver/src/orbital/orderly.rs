@@ -5,10 +5,12 @@
 //! those with the earliest path the smallest is the one handed out. The test for that follows the
 //! images down the same path (Linton, 2004), and prunes the nodes on the way too.
 
+use std::cmp::Ordering;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use exacta_matrix::{Clue, OptionId, Problem};
-use exacta_symmetry::{Group, Orbit};
+use exacta_symmetry::{Group, Orbit, Orbits};
 use num_bigint::BigUint;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -157,7 +159,8 @@ impl Orderly {
         let orbit = node.orbits.get(node.child);
         task.required.extend(orbit.map(|orbit| orbit.points()[0]));
         self.own.nodes += 1;
-        if fixers(&self.path, &task.required, &mut self.own.work).is_some() {
+        let is_first = self.path.iter().all(|node| node.child == 0);
+        if is_first || fixers(&self.path, &task.required, &mut self.own.work).is_some() {
             let group =
                 orbit.map_or_else(|| node.group.clone(), |orbit| node.group.stabilizer(orbit));
             self.own.work += (50
@@ -224,49 +227,62 @@ impl Orderly {
 fn fixers(path: &[Node], set: &[OptionId], work: &mut u64) -> Option<BigUint> {
     let mut own = set.to_vec();
     own.sort_unstable();
-    let mut count = BigUint::ONE;
+    // Which of its options the elements found so far exchange.
+    let (mut count, mut alike) = (BigUint::ONE, Orbits::new(own.len()));
+    let own = Rc::new(own);
     // The deepest first: an image that equals the set has nothing below it that was not seen there.
     for (top, node) in path.iter().enumerate().rev() {
-        let root = node.orbits.get(node.child).map(|orbit| orbit.points()[0]);
-        let mut equals = 1u32;
-        for option in leading(node, &own)?.into_iter().filter(|&option| Some(option) != root) {
-            let mut pending = vec![(top, Some(option), own.clone())];
-            while let Some((depth, option, mut image)) = pending.pop() {
+        let leaders = leading(node, &own)?;
+        let Some(orbit) = node.orbits.get(node.child) else { continue };
+        let root =
+            own.binary_search(&orbit.points()[0]).expect("the set has the path's options") as u32;
+        for place in leaders {
+            let mut pending = vec![(top, Some(place), own.clone())];
+            while alike.root(place as u32) != alike.root(root)
+                && let Some((depth, place, image)) = pending.pop()
+            {
                 *work += 100 + 30 * image.len() as u64;
-                option.into_iter().for_each(|option| {
-                    path[depth].orbits[path[depth].child].pull_to_root(option, &mut image)
+                let mut image = Rc::unwrap_or_clone(image);
+                place.into_iter().for_each(|place| {
+                    path[depth].orbits[path[depth].child].pull_to_root(image[place], &mut image)
                 });
-                match path.get(depth + 1) {
-                    Some(node) if node.child == node.orbits.len() => {
-                        leading(node, &image)?;
-                        pending.push((depth + 1, None, image));
+                if let Some(node) = path.get(depth + 1) {
+                    let (leaders, image) = (leading(node, &image)?, Rc::new(image));
+                    pending.extend(
+                        leaders.into_iter().map(|place| (depth + 1, Some(place), image.clone())),
+                    );
+                    pending.extend((node.child == node.orbits.len()).then_some((
+                        depth + 1,
+                        None,
+                        image,
+                    )));
+                    continue;
+                }
+                let mut sorted: Vec<(OptionId, u32)> = image.into_iter().zip(0..).collect();
+                sorted.sort_unstable();
+                match sorted.iter().map(|(option, _)| option).cmp(own.iter()) {
+                    Ordering::Less => return None,
+                    Ordering::Equal => {
+                        (0..).zip(sorted).for_each(|(to, (_, from))| alike.join(from, to))
                     }
-                    Some(node) => pending.extend(
-                        leading(node, &image)?
-                            .into_iter()
-                            .map(|option| (depth + 1, Some(option), image.clone())),
-                    ),
-                    None => {
-                        image.sort_unstable();
-                        (image >= own).then_some(())?;
-                        if image == own {
-                            equals += 1;
-                            break;
-                        }
-                    }
+                    Ordering::Greater => {}
                 }
             }
         }
-        count *= equals;
+        count *= alike.size(root);
     }
     Some(count)
 }
 
-/// The set's options in the orbit of the node's child. `None` if it has one in an earlier orbit.
-fn leading(node: &Node, set: &[OptionId]) -> Option<Vec<OptionId>> {
-    let ranked = set.iter().filter_map(|option| Some((*node.ranks.get(option)?, *option)));
+/// The places of the set's options in the orbit of the node's child. `None` if it has one in an
+/// earlier orbit.
+fn leading(node: &Node, set: &[OptionId]) -> Option<Vec<usize>> {
+    let ranked = set
+        .iter()
+        .enumerate()
+        .filter_map(|(place, option)| Some((*node.ranks.get(option)?, place)));
     ranked
         .filter(|(rank, _)| *rank <= node.child)
-        .map(|(rank, option)| (rank == node.child).then_some(option))
+        .map(|(rank, place)| (rank == node.child).then_some(place))
         .collect()
 }

@@ -44,7 +44,7 @@ pub struct Sweep {
     paths: f64,
     /// The work of a recent level, and that before the one in hand.
     pace: f64,
-level_began: u64,
+    level_began: u64,
 }
 
 /// States of one level, in one list for each shard.
@@ -86,7 +86,7 @@ impl Sweep {
                 states: 0,
                 paths: 0.0,
                 pace: 0.0,
-level_began: 0,
+                level_began: 0,
             }
         });
         (sweep, spent + 60 * problem.entry_count() as u64)
@@ -130,8 +130,8 @@ level_began: 0,
                 self.expand();
             }
             let tables = self.bytes() - self.held;
-            // A table that grows takes three times its room for a moment.
-            let is_full = 3 * tables > self.memory.saturating_sub(self.held);
+            // The rest is for tables that grow, and for the states to come if these are set aside.
+            let is_full = 2 * tables > self.memory.saturating_sub(self.held);
             let spent = self.batches.pop_if(|batch| batch.len() == 0);
             self.held -= spent.as_ref().map_or(0, Batch::bytes);
             if spent.is_some() || is_full {
@@ -165,7 +165,8 @@ level_began: 0,
         let batch = Batch { level, lists };
         let size = batch.len();
         self.paths += batch.lists.iter().map(States::rough_total).sum::<f64>();
-        self.pace = (0.7 * self.pace).max((self.work - std::mem::replace(&mut self.level_began, self.work)) as f64);
+        self.pace = (0.7 * self.pace)
+            .max((self.work - std::mem::replace(&mut self.level_began, self.work)) as f64);
         self.states += size as u64;
         self.held += batch.bytes();
         if let Some(history) = &mut self.history {
@@ -175,7 +176,8 @@ level_began: 0,
         self.has_forgotten |=
             !self.batches.is_empty() || self.history.is_some() && self.held > self.memory;
         self.batches.push(batch);
-        if size >= self.states_for_threads && self.threads > self.shards.len() {
+        let has_lasted = self.work >= self.states_for_threads.pow(2) as u64 * 4;
+        if size >= self.states_for_threads && has_lasted && self.threads > self.shards.len() {
             // States that are already filed stay where they are, and meet their equals a step later.
             self.pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
             self.threads = self.pool.as_ref().map_or(1, rayon::ThreadPool::current_num_threads);
@@ -185,9 +187,11 @@ level_began: 0,
 
     /// Expands some states of the last batch, and files their children.
     fn expand(&mut self) {
+        let has_room = self.memory.saturating_sub(self.bytes()) / self.shards.len()
+            >= 256 * self.states_for_threads;
         let Self { layout, shards, batches, pool, level: simd, .. } = self;
         let Some(batch) = batches.last_mut() else { return };
-        let pool = pool.as_ref().filter(|_| batch.len() >= self.states_for_threads / 4);
+        let pool = pool.as_ref().filter(|_| batch.len() >= self.states_for_threads / 4 && has_room);
         let (level, count, most) =
             (batch.level, shards.len(), CHILDREN[usize::from(pool.is_some())]);
         let make = |list: &mut States| dispatch!(*simd, simd => Brood::new(simd, layout, level, list, count, most));
