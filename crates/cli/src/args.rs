@@ -29,7 +29,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Show one solution, or several
+    /// Show one solution or several; with costs, the best
     Solve {
         #[command(flatten)]
         input: InputArgs,
@@ -100,6 +100,9 @@ pub struct InputArgs {
     /// The kind of input, where the extension does not tell
     #[arg(long, value_name = "KIND")]
     pub from: Option<Reader>,
+    /// Cover each primary item of a matrix at least once, with the fewest or cheapest rows
+    #[arg(long)]
+    pub cover: bool,
     /// Set a param; NAME=@FILE takes the value from a file
     #[arg(short = 'D', value_name = "NAME=VALUE", value_parser = assignment)]
     pub params: Vec<(String, String)>,
@@ -169,6 +172,8 @@ pub enum Target {
     Dlx,
     Matrix,
     Json,
+    Cnf,
+    Lp,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

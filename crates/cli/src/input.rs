@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use exacta::limits::{MAX_DATA_BYTES, MAX_SPEC_BYTES};
-use exacta::read::{self, Cases};
+use exacta::read::{self, Cases, MatrixFile};
 use exacta::{Code, Diagnostic, Params, Puzzle, Report, Source, read_text};
 use exacta_diagnostic::Lines;
 
@@ -43,6 +43,12 @@ impl InputArgs {
         if reader != Reader::Spec && (self.each.is_some() || !self.params.is_empty()) {
             return Err(usage("only a spec has params".into(), "remove `-D` and `--each`"));
         }
+        if reader == Reader::Spec && self.cover {
+            return Err(usage(
+                "`--cover` is for matrix files".into(),
+                "in a spec, declare items `at least 1`, give options a `cost`, and `minimize cost`",
+            ));
+        }
         if let Some((name, _)) = self
             .each
             .as_ref()
@@ -74,7 +80,11 @@ impl InputArgs {
             Reader::Matrix => read::matrix(&name, input),
             Reader::Csv => read::csv(&name, input),
         };
-        Ok(Input::One(file?.into()))
+        self.puzzle(file?).map(Input::One)
+    }
+
+    pub fn puzzle(&self, file: MatrixFile) -> Result<Puzzle, Report> {
+        Ok(if self.cover { file.into_cover()? } else { file }.into())
     }
 
     fn spec(&self, name: &str, input: impl Read) -> Result<Input, Report> {

@@ -44,6 +44,10 @@ impl Output {
         Self { is_held: true, ..Self::new(self.format, self.color) }
     }
 
+    pub fn is_held(&self) -> bool {
+        self.is_held
+    }
+
     pub fn append(&mut self, held: Self) -> Result<(), Failure> {
         if held.has_page {
             self.separate();

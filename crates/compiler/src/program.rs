@@ -97,6 +97,7 @@ pub enum StatementKind {
     Clue { require: bool, target: Expr },
     Check(Expr),
     Distinct(FamilyId),
+    Objective(exacta_matrix::Sense),
     Symmetry(Vec<Mapping>),
     Print(Expr),
     Draw { value: Expr, cells: Expr },
@@ -128,6 +129,7 @@ pub struct OptionRule {
     pub rule: RuleId,
     pub label: Option<Reference>,
     pub entries: Vec<Expr>,
+    pub cost: Option<Expr>,
     /// The position of the first entry in [`Program::entry_spans`].
     pub first_entry: usize,
 }
@@ -221,6 +223,7 @@ pub enum ExprKind {
     Label(Reference),
     Colored(Box<[Expr; 2]>),
     Chosen(FamilyId),
+    TotalCost,
     /// An item, and perhaps a default.
     ColorOf(Vec<Expr>),
 }

@@ -69,6 +69,7 @@ codes! {
         Assertion = "assertion",
         NoPrimary = "no-primary",
         BadColor = "bad-color",
+        BadWeight = "bad-weight",
         DuplicateLabel = "duplicate-label",
         BadClue = "bad-clue",
         BadSymmetry = "bad-symmetry",

@@ -20,9 +20,9 @@ mod symmetry;
 
 pub use exacta_compiler::{BUILTINS, File, FileError, Files, NoFiles, Params, limits, read_text};
 pub use exacta_diagnostic::{Code, Diagnostic, Report, Severity, Source};
-pub use exacta_matrix::{OptionId, Problem, read, write};
+pub use exacta_matrix::{OptionId, Problem, Sense, read, write};
 pub use exacta_picture::{Page, Sheet};
-pub use exacta_solver::{Engine, Estimate, Figure, Goal, LARGEST, Stats, Step};
+pub use exacta_solver::{Engine, Estimate, Figure, Goal, LARGEST, Standing, Stats, Step};
 pub use explain::Effort;
 pub use num_bigint::BigUint;
 pub use puzzle::Puzzle;

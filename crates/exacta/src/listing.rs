@@ -21,7 +21,7 @@ pub struct Listing {
 impl Puzzle {
     /// What the spec's `show` makes of the solution in hand. Without one, its options.
     pub fn page(&mut self) -> Result<&Page, Report> {
-        let solution = self.searching.search.solution();
+        let (solution, has_objective) = (self.searching.search.solution(), self.sense().is_some());
         if let Origin::Spec(instance) = &mut self.origin
             && instance.has_show()
         {
@@ -45,6 +45,9 @@ impl Puzzle {
         }
         if solution.is_empty() {
             page.print("(the empty solution)");
+        }
+        if has_objective {
+            page.print(&format!("cost {}", self.problem.total_cost(solution)));
         }
         Ok(page)
     }

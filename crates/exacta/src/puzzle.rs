@@ -4,7 +4,7 @@ use exacta_compiler::{Files, Instance, NoFiles, Params};
 use exacta_diagnostic::{Report, Source, Sources};
 use exacta_matrix::read::MatrixFile;
 use exacta_matrix::write::Named;
-use exacta_matrix::{Clue, Names, Problem};
+use exacta_matrix::{Clue, Names, Problem, Sense};
 use exacta_solver::{Engine, Settings};
 
 use crate::listing::Listing;
@@ -24,12 +24,19 @@ pub struct Puzzle {
 pub(crate) enum Origin {
     Spec(Box<Instance>),
     /// With its warnings.
-    Matrix(Report),
+    Matrix(Report, Option<Sense>),
 }
 
 impl Origin {
     pub fn spec(&self) -> Option<&Instance> {
         if let Self::Spec(instance) = self { Some(instance) } else { None }
+    }
+
+    pub fn sense(&self) -> Option<Sense> {
+        match self {
+            Self::Spec(instance) => instance.model().sense(),
+            Self::Matrix(_, sense) => *sense,
+        }
     }
 
     pub fn clues(&self) -> &[Clue] {
@@ -44,7 +51,11 @@ impl Origin {
 
 impl From<MatrixFile> for Puzzle {
     fn from(file: MatrixFile) -> Self {
-        Self::new(Arc::new(file.problem), Arc::new(file.names), Origin::Matrix(file.warnings))
+        Self::new(
+            Arc::new(file.problem),
+            Arc::new(file.names),
+            Origin::Matrix(file.warnings, file.is_priced.then_some(Sense::Minimize)),
+        )
     }
 }
 
@@ -128,6 +139,11 @@ impl Puzzle {
         &self.problem
     }
 
+    /// Which total cost is best, if the puzzle asks for that.
+    pub fn sense(&self) -> Option<Sense> {
+        self.origin.sense()
+    }
+
     pub fn clue_count(&self) -> usize {
         self.origin.clues().len()
     }
@@ -135,7 +151,7 @@ impl Puzzle {
     pub fn warnings(&self) -> Option<Report> {
         match &self.origin {
             Origin::Spec(instance) => instance.warnings(),
-            Origin::Matrix(warnings) => {
+            Origin::Matrix(warnings, _) => {
                 (!warnings.diagnostics.is_empty()).then(|| warnings.clone())
             }
         }
@@ -161,6 +177,7 @@ impl Puzzle {
             problem: &problem,
             names: &*self.names,
             named_items: self.problem.items().len(),
+            sense: self.origin.sense(),
         }))
     }
 }

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use exacta_diagnostic::{Code, Diagnostic, Report};
 use exacta_matrix::{Clue, ItemId, OptionId, Problem, verify};
 use exacta_reason::{Reason, Reasoner};
-use exacta_solver::{Estimate, Goal, Halt, Mode, Query, Search, Settings, Stats, Step};
+use exacta_solver::{
+    Estimate, Goal, Halt, Mode, Objective, Query, Search, Settings, Standing, Stats, Step, Wanted,
+};
 use indexmap::IndexSet;
 use num_bigint::BigUint;
 
@@ -23,11 +25,13 @@ const REASON_SHARE: u64 = 32;
 /// The work between two looks.
 const SLICE: u64 = 4_000_000;
 
-/// Which solutions a search is of.
+/// Which solutions a search is of. With an objective, all but `Ranked` take only the best.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Selection {
     #[default]
     All,
+    /// Up to so many, the best first. Without an objective it is `All`.
+    Ranked(u64),
     /// All, and a count reaches each of them.
     OneByOne,
     /// One of each class under the puzzle's [`Symmetry`].
@@ -67,6 +71,7 @@ impl Origin {
             clues,
             goal,
             distinct,
+            objective: self.sense().map(|sense| Objective { sense, wanted: Wanted::Best }),
             mode: Mode::All,
             checked: self.spec().is_some_and(|spec| spec.checks().next().is_some()),
         }
@@ -90,7 +95,11 @@ impl Puzzle {
             _ => Mode::All,
         };
         let searching = &mut self.searching;
-        searching.search.start(Query { mode, ..self.origin.query(self.origin.clues(), goal) });
+        let mut query = Query { mode, ..self.origin.query(self.origin.clues(), goal) };
+        if let (Selection::Ranked(most), Some(objective)) = (selection, &mut query.objective) {
+            objective.wanted = Wanted::Ranked(most);
+        }
+        searching.search.start(query);
         (searching.reasoner, searching.reason, searching.symmetry) = (None, None, symmetry);
         Ok(())
     }
@@ -120,7 +129,7 @@ impl Puzzle {
     pub(crate) fn run_slice(&mut self) -> Result<Step, Report> {
         let step = self.searching.search.run(SLICE, &mut |solution| match &mut self.origin {
             Origin::Spec(instance) => instance.passes(solution),
-            Origin::Matrix(_) => Ok(true),
+            Origin::Matrix(..) => Ok(true),
         });
         step.map_err(|halt| self.tell(halt))
     }
@@ -178,6 +187,17 @@ impl Puzzle {
         self.searching.search.plain_count().unwrap_or_else(|| self.found())
     }
 
+    /// The best total so far and its bound. `None` unless costs decide between solutions.
+    pub fn standing(&self) -> Option<Standing> {
+        self.searching.search.standing()
+    }
+
+    /// Makes the best solution so far the one in hand, and says whether there is one.
+    pub fn take_best(&mut self) -> bool {
+        let search = &mut self.searching.search;
+        search.take_best() && verify(&self.problem, self.origin.clues(), search.solution()).is_ok()
+    }
+
     /// The group of a search up to symmetry.
     pub fn symmetry(&self) -> Option<&Symmetry> {
         self.searching.symmetry.as_ref()
@@ -192,8 +212,7 @@ impl Puzzle {
     /// Dives into the count that is under way for about `work`.
     pub fn estimate(&self, work: u64) -> Result<Estimate, Report> {
         let refusal = || {
-            Diagnostic::new(Code::Unsupported, "only the default engine gives estimates")
-                .help("leave out `--engine`")
+            Diagnostic::new(Code::Unsupported, "estimates are only of plain counts by the default engine").help("leave out `--engine`; with costs, `solve --time-limit 10s` shows how near the bound is")
                 .into()
         };
         self.searching.search.estimate(work).ok_or_else(refusal)
@@ -202,6 +221,9 @@ impl Puzzle {
     /// How the search under way branches and which short cuts it has taken, in words.
     pub fn strategy(&self) -> String {
         let search = &self.searching.search;
+        if search.standing().is_some() {
+            return "branch and bound".into();
+        }
         let shortcuts = search.shortcuts();
         let taken = [
             (shortcuts.parts, "; parts"),
@@ -220,7 +242,8 @@ impl Puzzle {
         Ok(self.found())
     }
 
-    /// Each solution's ascending options, found as they are asked for. It ends after an error.
+    /// Each solution's ascending options, or each best one's, found as they are asked for.
+    /// It ends after an error.
     pub fn solutions(&mut self) -> impl Iterator<Item = Result<Vec<OptionId>, Report>> {
         self.start(Goal::List);
         let mut failed = false;

@@ -17,13 +17,19 @@ fn digest(entries: &[Entry]) -> u64 {
 }
 
 impl Problem {
-    /// Each option that has the entries of an earlier one, as `(earliest, later)`, ascending by
+    /// Each option that has the entries and the cost of an earlier one, as `(earliest, later)`, ascending by
     /// the later.
     pub fn equal_options(&self) -> Vec<(OptionId, OptionId)> {
         const { assert!(crate::MAX_OPTIONS < 1 << 25) };
         let mut keys: Vec<u64> = self
             .options()
-            .map(|(id, entries)| digest(entries) >> 25 << 25 | u64::from(id))
+            .map(|(id, entries)| {
+                digest(entries)
+                    .wrapping_add((self.cost(id) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+                    >> 25
+                    << 25
+                    | u64::from(id)
+            })
             .collect();
         keys.sort_unstable();
 
@@ -33,7 +39,7 @@ impl Problem {
                 let id = (key % (1 << 25)) as OptionId;
                 let mut entries = self.option(id).to_vec();
                 entries.sort_unstable();
-                (entries, id)
+                ((entries, self.cost(id)), id)
             };
             let mut options: Vec<_> = alike.iter().map(sorted).collect();
             options.sort_unstable();
@@ -51,8 +57,8 @@ impl Problem {
     pub fn interchangeable_items(&self) -> Option<Vec<ItemId>> {
         // For each item, a digest of the rests of its options, and the number of long options.
         let mut summaries = vec![(0u64, 0u32); self.items.len()];
-        for (_, entries) in self.options() {
-            let whole = digest(entries);
+        for (option, entries) in self.options() {
+            let whole = digest(entries).wrapping_add(self.cost(option) as u64);
             for entry in entries {
                 let (sum, long) = &mut summaries[entry.item as usize];
                 *sum = sum.wrapping_add(mixed(whole.wrapping_sub(mixed(entry))));

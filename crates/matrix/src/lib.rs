@@ -15,6 +15,6 @@ pub use clues::Clue;
 pub use names::Names;
 pub use problem::{
     Color, Entry, Item, ItemId, MAX_ENTRIES, MAX_ITEMS, MAX_OPTIONS, MAX_WEIGHT, Mark, NO_COLOR,
-    OptionId, Problem, UNBOUNDED,
+    OptionId, Problem, Sense, UNBOUNDED,
 };
 pub use verify::{Violation, verify};

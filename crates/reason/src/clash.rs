@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::Reason;
 
 pub fn find(problem: &Problem, clues: &[Clue], culprits: &[Option<u32>]) -> Option<Reason> {
-    let mut takers = FxHashMap::<ItemId, Vec<usize>>::default();
+    let mut takers = FxHashMap::<ItemId, (Vec<usize>, u64)>::default();
     let mut colors = FxHashMap::<ItemId, Vec<usize>>::default();
     let mut seen = FxHashSet::default();
     for (position, &clue) in clues.iter().enumerate().filter(|(_, clue)| seen.insert(**clue)) {
@@ -20,9 +20,10 @@ pub fn find(problem: &Problem, clues: &[Clue], culprits: &[Option<u32>]) -> Opti
                     return pair(other as usize, shared(problem, entries, clues[other as usize]));
                 }
                 for entry in entries.iter().filter(|entry| problem.item(entry.item).is_primary()) {
-                    let takers = takers.entry(entry.item).or_default();
+                    let (takers, weight) = takers.entry(entry.item).or_default();
                     takers.push(position);
-                    if takers.len() as u64 > problem.item(entry.item).max() {
+                    *weight += entry.weight();
+                    if *weight > problem.item(entry.item).max() {
                         return Some(Reason::Clash {
                             clues: takers.clone(),
                             item: Some(entry.item),

@@ -15,10 +15,10 @@ pub fn find(problem: &Problem, families: &[u32], culprits: &[Option<u32>]) -> Op
             entries
                 .iter()
                 .filter(|entry| is_exact(entry.item))
-                .map(|entry| families[entry.item as usize] as usize)
+                .map(|entry| (families[entry.item as usize] as usize, entry.weight()))
         };
-        met().for_each(|family| taken[family] += 1);
-        met().for_each(|family| {
+        met().for_each(|(family, weight)| taken[family] += weight);
+        met().for_each(|(family, _)| {
             divisors[family] = gcd(divisors[family], std::mem::take(&mut taken[family]))
         });
     }
@@ -51,7 +51,7 @@ fn misfits(problem: &Problem, items: &[ItemId], divisor: u64) -> impl Iterator<I
     let misfit = move |entries: &[exacta_matrix::Entry]| {
         !entries
             .iter()
-            .map(|entry| marked[entry.item as usize])
+            .map(|entry| marked[entry.item as usize] * entry.weight())
             .sum::<u64>()
             .is_multiple_of(divisor)
     };

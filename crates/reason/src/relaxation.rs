@@ -17,8 +17,8 @@ pub struct Relaxation {
     rows: Vec<u32>,
     bounds: Vec<[f64; 2]>,
     columns: Vec<Column>,
-    /// The rows of all columns, once for each of their items.
-    entries: Vec<u32>,
+    /// The rows of all columns, once for each of their items, with its weight.
+    entries: Vec<(u32, u32)>,
     /// How far each row is below its bounds, or above them if negative.
     shortfalls: Vec<f64>,
     next_shortfalls: Vec<f64>,
@@ -54,16 +54,18 @@ impl Relaxation {
                 if item.max() == UNBOUNDED { f64::INFINITY } else { item.max() as f64 };
         }
         let (mut columns, mut entries) = (Vec::<Column>::new(), Vec::new());
-        let mut known = FxHashMap::<Box<[u32]>, usize>::default();
+        let mut known = FxHashMap::<Box<[(u32, u32)]>, usize>::default();
         for (_, option) in
             problem.options().filter(|(option, _)| culprits[*option as usize].is_none())
         {
-            let plain =
-                || option.iter().filter(|entry| entry.color() == NO_COLOR).map(|entry| entry.item);
-            let most =
-                if plain().any(|item| problem.item(item).max() <= 1) { f64::INFINITY } else { 1.0 };
+            let plain = || option.iter().filter(|entry| entry.color() == NO_COLOR);
+            let most = if plain().any(|entry| problem.item(entry.item).max() <= entry.weight()) {
+                f64::INFINITY
+            } else {
+                1.0
+            };
             let start = entries.len();
-            entries.extend(plain().map(|item| rows[item as usize]));
+            entries.extend(plain().map(|entry| (rows[entry.item as usize], entry.weight() as u32)));
             // Where items share rows, most options look alike.
             if count < rows.len() {
                 entries[start..].sort_unstable();
@@ -78,11 +80,15 @@ impl Relaxation {
         }
 
         let mut degrees = vec![0.0; count];
-        entries.iter().for_each(|&row| degrees[row as usize] += 1.0);
+        entries.iter().for_each(|&(row, times)| degrees[row as usize] += f64::from(times));
         let mut start = 0;
         for column in &mut columns {
             let own = &entries[std::mem::replace(&mut start, column.end)..column.end];
-            column.stride = own.iter().map(|&row| degrees[row as usize]).sum::<f64>().recip();
+            column.stride = own
+                .iter()
+                .map(|&(row, times)| degrees[row as usize] * f64::from(times))
+                .sum::<f64>()
+                .recip();
         }
         let shortfalls = bounds.iter().map(|[min, _]| *min).collect();
         Self {
@@ -115,11 +121,15 @@ impl Relaxation {
         let (mut start, mut uphill) = (0, 0.0);
         for column in &mut self.columns {
             let own = &self.entries[std::mem::replace(&mut start, column.end)..column.end];
-            let pull: f64 = own.iter().map(|&row| self.shortfalls[row as usize]).sum();
+            let pull: f64 = own
+                .iter()
+                .map(|&(row, times)| self.shortfalls[row as usize] * f64::from(times))
+                .sum();
             let taken = (column.ahead + pull * column.stride).clamp(0.0, column.most);
             uphill += (column.ahead - taken) * (taken - column.taken);
             (column.ahead, column.taken) = (taken + carry * (taken - column.taken), taken);
-            own.iter().for_each(|&row| covered[row as usize] += column.ahead);
+            own.iter()
+                .for_each(|&(row, times)| covered[row as usize] += column.ahead * f64::from(times));
         }
         covered
             .iter_mut()
@@ -153,7 +163,7 @@ impl Relaxation {
         let mut start = 0;
         for column in &self.columns {
             let own = &self.entries[std::mem::replace(&mut start, column.end)..column.end];
-            let excess: f64 = own.iter().map(|&row| weight(row)).sum();
+            let excess: f64 = own.iter().map(|&(row, times)| weight(row) * f64::from(times)).sum();
             if excess > 0.0 {
                 gap -= excess * column.most;
             }

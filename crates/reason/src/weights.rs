@@ -32,11 +32,11 @@ impl Totals {
 
 impl Weights {
     /// The demand that an option meets, and the supply that it uses. Coloured entries use none.
-    pub fn of(&self, entries: &[Entry]) -> (i64, i64) {
+    pub fn of(&self, entries: &[Entry]) -> (i128, i128) {
         let weights = entries
             .iter()
             .filter(|entry| entry.color() == NO_COLOR)
-            .map(|entry| i64::from(self.0[entry.item as usize]));
+            .map(|entry| i128::from(self.0[entry.item as usize]) * i128::from(entry.weight()));
         weights.fold((0, 0), |(met, used), weight| (met + weight.max(0), used - weight.min(0)))
     }
 
@@ -55,7 +55,7 @@ impl Weights {
         {
             let (met, used) = self.of(entries);
             totals.exceptions += usize::from(met > used);
-            totals.excess += i128::from((met - used).max(0));
+            totals.excess += (met - used).max(0);
         }
         Some(totals)
     }
@@ -64,22 +64,27 @@ impl Weights {
     /// four cells weighs four and not five.
     fn tighten(&mut self, problem: &Problem, culprits: &[Option<u32>]) {
         let mut slacks = Vec::new();
-        let mut columns = BTreeMap::<ItemId, Vec<usize>>::new();
+        let mut columns = BTreeMap::<ItemId, Vec<(usize, i128)>>::new();
         for (_, entries) in
             problem.options().filter(|(option, _)| culprits[*option as usize].is_none())
         {
             let heavy = entries
                 .iter()
                 .filter(|entry| entry.color() == NO_COLOR && self.0[entry.item as usize].abs() > 1);
-            heavy.for_each(|entry| columns.entry(entry.item).or_default().push(slacks.len()));
+            heavy.for_each(|entry| {
+                columns.entry(entry.item).or_default().push((slacks.len(), entry.weight().into()))
+            });
             let (met, used) = self.of(entries);
             slacks.push((used - met).max(0));
         }
         for (item, column) in columns {
             let weight = &mut self.0[item as usize];
             let most = if *weight < 0 { -*weight } else { i32::MAX - *weight };
-            let gain = column.iter().map(|&option| slacks[option]).fold(most.into(), i64::min);
-            column.iter().for_each(|&option| slacks[option] -= gain);
+            let gain = column
+                .iter()
+                .map(|&(option, times)| slacks[option] / times)
+                .fold(most.into(), i128::min);
+            column.iter().for_each(|&(option, times)| slacks[option] -= gain * times);
             *weight += gain as i32;
         }
     }
@@ -111,19 +116,17 @@ impl Weights {
 
 /// An item with fewer options left than it needs. One that has too few even without clues comes first.
 pub fn shortage(problem: &Problem, culprits: &[Option<u32>]) -> Option<Weights> {
-    let short = |counts: &[u32]| {
-        (0..)
-            .zip(counts)
-            .find(|&(item, &count)| u64::from(count) < problem.item(item).min())
-            .map(|(item, _)| item)
+    let short = |with_clues: bool| {
+        let mut supplies = vec![0; problem.items().len()];
+        let left = problem
+            .options()
+            .filter(|(option, _)| !with_clues || culprits[*option as usize].is_none());
+        left.flat_map(|(_, entries)| entries)
+            .for_each(|entry| supplies[entry.item as usize] += entry.weight());
+        supplies.iter().zip(problem.items()).position(|(&supply, item)| supply < item.min())
     };
-    let mut counts = problem.option_counts();
-    let item: ItemId = short(&counts).or_else(|| {
-        let dead = problem.options().filter(|(option, _)| culprits[*option as usize].is_some());
-        dead.flat_map(|(_, entries)| entries).for_each(|entry| counts[entry.item as usize] -= 1);
-        short(&counts)
-    })?;
-    let mut weights = vec![0; counts.len()];
-    weights[item as usize] = 1;
+    let item = short(false).or_else(|| short(true))?;
+    let mut weights = vec![0; problem.items().len()];
+    weights[item] = 1;
     Some(Weights(weights))
 }

@@ -10,10 +10,10 @@ use exacta_matrix::{Clue, OptionId, Problem};
 use fastrand::Rng;
 use num_bigint::BigUint;
 
-use crate::auto::{Auto, Task};
+use crate::auto::{Task, Trail};
 use crate::residual::Residual;
 use crate::sweep::Sweep;
-use crate::{Goal, Halt, Query, Search, Settings, Stats, Step};
+use crate::{Goal, Halt, Objective, Query, Search, Settings, Stats, Step};
 
 /// A count that is forecast to take more work, some days of it, is not waited for.
 const OUT_OF_REACH: f64 = 1e15;
@@ -23,13 +23,14 @@ const LISTING_WORK: u64 = 100;
 const OPTIONS_AT_ONCE: usize = 1 << 24;
 
 pub struct Draws {
-    auto: Auto,
+    trail: Trail,
     settings: Settings,
     /// Counts run on one thread, so that the same short cuts win every time.
     counter: Search,
     lister: Search,
     distinct: Option<Arc<[bool]>>,
     checked: bool,
+    objective: Option<Objective>,
     rng: Rng,
     left: u64,
     stage: Stage,
@@ -73,7 +74,7 @@ impl Draws {
     ) -> Self {
         let is_plain = !query.checked && query.distinct.is_none();
         let mut draws = Self {
-            auto: Auto::new(problem.clone(), settings),
+            trail: Trail::new(problem.clone(), &settings),
             settings,
             counter: Search::new(
                 problem.clone(),
@@ -82,6 +83,7 @@ impl Draws {
             lister: Search::new(problem, settings),
             distinct: query.distinct.cloned(),
             checked: query.checked,
+            objective: query.objective,
             rng: Rng::with_seed(seed),
             left: count,
             stage: Stage::Idle,
@@ -121,6 +123,7 @@ impl Draws {
             goal,
             distinct: self.distinct.as_ref(),
             checked: self.checked,
+            objective: self.objective,
             ..Query::default()
         };
         if goal == Goal::Count { &mut self.counter } else { &mut self.lister }.start(query);
@@ -199,7 +202,7 @@ impl Draws {
         };
         let count = self
             .left
-            .min((OPTIONS_AT_ONCE / (16 + self.auto.problem().items().len())).max(1) as u64);
+            .min((OPTIONS_AT_ONCE / (16 + self.trail.problem().items().len())).max(1) as u64);
         let mut ranks: Vec<_> =
             (0..count as usize).map(|place| (below(&root.count, &mut self.rng), place)).collect();
         ranks.sort_unstable_by(|a, b| b.cmp(a));
@@ -214,13 +217,14 @@ impl Draws {
         let few = share.work / LISTING_WORK
             + self.settings.sample_work / LISTING_WORK * share.ranks.len() as u64;
         if self.checked
+            || self.objective.is_some()
             || self.distinct.is_some()
             || !share.by_sweep && share.count <= few.max(1).into()
         {
             return self.begin(task, Goal::List);
         }
-        let root = self.auto.settle(&task, false).expect("the share has a solution");
-        let rest = Residual::new(self.auto.problem(), &root);
+        let root = self.trail.settle(&task, &mut self.own.work).expect("the share has a solution");
+        let rest = Residual::new(self.trail.problem(), &root);
         let narrowest =
             rest.choices().into_iter().min_by_key(Vec::len).map_or(0, |options| options[0]);
         let Some(&option) = rest.origins.get(narrowest as usize) else {

@@ -7,6 +7,7 @@
 //! counts without reaching each solution, and draws at random.
 
 mod auto;
+mod best;
 mod census;
 mod classes;
 mod draws;
@@ -24,6 +25,7 @@ mod step;
 mod sweep;
 
 pub use auto::{Rule, Strategy};
+pub use best::{Objective, Standing, Wanted};
 pub use census::Shortcuts;
 pub use estimate::{Estimate, Figure, LARGEST};
 pub use learn::Learner;

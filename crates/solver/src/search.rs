@@ -7,6 +7,7 @@ use exacta_matrix::{Clue, OptionId, Problem};
 use exacta_symmetry::Group;
 use num_bigint::BigUint;
 
+use crate::best::{Objective, Ranking, Standing, Wanted};
 use crate::census::{Census, Shortcuts};
 use crate::draws::Draws;
 use crate::orbital::{Burnside, Orderly};
@@ -22,6 +23,8 @@ pub struct Query<'a> {
     pub distinct: Option<&'a Arc<[bool]>>,
     /// Whether a solution must pass the check that [`Search::run`] is given.
     pub checked: bool,
+    /// A count, classes and draws are of the best solutions alone, however many are wanted.
+    pub objective: Option<Objective>,
     pub mode: Mode<'a>,
 }
 
@@ -59,6 +62,8 @@ pub struct Search {
     /// Its tables serve one query after another.
     sieve: Sieve,
     method: Method,
+    /// Of a ranking that came before the method.
+    prelude: (Stats, Option<Standing>),
 }
 
 enum Method {
@@ -67,11 +72,28 @@ enum Method {
     Burnside(Box<Burnside>),
     Orderly(Box<Orderly>),
     Draws(Box<Draws>),
+    /// With the query that is to follow, on the solutions as good as the best.
+    Ranking(Box<Ranking>, Option<Sequel>),
+}
+
+struct Sequel {
+    clues: Vec<Clue>,
+    goal: Goal,
+    distinct: Option<Arc<[bool]>>,
+    checked: bool,
+    objective: Objective,
+    group: Option<Arc<Group>>,
+    draws: (u64, u64),
 }
 
 impl Search {
     pub fn new(problem: Arc<Problem>, settings: Settings) -> Self {
-        Self { settings, sieve: Sieve::new(problem, settings), method: Method::Sieve }
+        Self {
+            settings,
+            sieve: Sieve::new(problem, settings),
+            method: Method::Sieve,
+            prelude: Default::default(),
+        }
     }
 
     pub fn problem(&self) -> &Arc<Problem> {
@@ -84,9 +106,43 @@ impl Search {
             distinct: query.distinct.filter(|distinct| distinct.contains(&false)),
             ..query
         };
-        // A short cut passes solutions by, so it can neither check them nor tell them apart.
-        let may_cut_short = query.goal == Goal::Count && !query.checked && query.distinct.is_none();
-        let lowered = || Arc::new(self.problem().with_clues(query.clues).into_owned());
+        let objective = query.objective.filter(|_| self.problem().has_costs());
+        let query = Query { objective, ..query };
+        self.prelude = Default::default();
+        // A short cut passes solutions by, so it can neither check, price nor tell them apart.
+        let may_cut_short = query.goal == Goal::Count
+            && !query.checked
+            && query.distinct.is_none()
+            && objective.is_none();
+        let lowered = || {
+            if query.clues.is_empty() {
+                self.problem().clone()
+            } else {
+                Arc::new(self.problem().with_clues(query.clues).into_owned())
+            }
+        };
+        let is_all = matches!(query.mode, Mode::All | Mode::OneByOne);
+        if let Some(objective) =
+            objective.filter(|objective| is_all || !matches!(objective.wanted, Wanted::AsGoodAs(_)))
+        {
+            let wanted = match objective.wanted {
+                _ if !is_all => Wanted::Ranked(1),
+                Wanted::Ranked(_) if query.goal == Goal::Count => Wanted::Best,
+                wanted => wanted,
+            };
+            let goal = if is_all { query.goal } else { Goal::Count };
+            let ranking = Ranking::new(
+                lowered(),
+                Query { goal, ..query },
+                Objective { wanted, ..objective },
+                self.settings,
+            );
+            self.method = Method::Ranking(
+                Box::new(ranking),
+                (!is_all).then(|| Sequel::new(query, objective)),
+            );
+            return;
+        }
         self.method = match query.mode {
             Mode::UpTo(group) => match may_cut_short
                 .then(|| Burnside::new(lowered(), group, self.settings))
@@ -128,6 +184,20 @@ impl Search {
             (Method::Burnside(burnside), _) => Ok(burnside.run(work)),
             (Method::Orderly(orderly), _) => orderly.run(work, check),
             (Method::Draws(draws), _) => draws.run(work, check),
+            (Method::Ranking(ranking, sequel), _) => {
+                let step = ranking.run(work, check).map_err(Halt::Check)?;
+                let (stats, standing) =
+                    (Stats { solutions: 0, ..ranking.stats() }, ranking.standing());
+                let Some((best, sequel)) = standing
+                    .best
+                    .and_then(|best| Some((best, sequel.take_if(|_| step == Step::Done)?)))
+                else {
+                    return Ok(step);
+                };
+                self.start(sequel.query(best));
+                self.prelude = (stats, Some(standing));
+                Ok(Step::Paused)
+            }
         }
     }
 
@@ -147,7 +217,8 @@ impl Search {
     /// The ascending options of the solution at which [`run`](Self::run) has just stopped.
     pub fn solution(&self) -> &[OptionId] {
         match &self.method {
-            Method::Orderly(orderly) => orderly.sieve.solution(),
+            Method::Orderly(orderly) => orderly.leaves.solution(),
+            Method::Ranking(ranking, _) => &ranking.solution,
             Method::Draws(draws) => &draws.solution,
             _ => self.sieve.solution(),
         }
@@ -155,14 +226,16 @@ impl Search {
 
     /// Its `solutions` are those that have been reached.
     pub fn stats(&self) -> Stats {
-        match &self.method {
+        self.prelude.0.then(match &self.method {
+            Method::Ranking(ranking, None) => ranking.stats(),
+            Method::Ranking(ranking, Some(_)) => Stats { solutions: 0, ..ranking.stats() },
             Method::Burnside(burnside) => burnside.stats(),
             Method::Orderly(orderly) => orderly.stats(),
             Method::Draws(draws) => draws.stats(),
             _ => self
                 .census()
                 .map_or_else(|| self.sieve.stats(), |(census, whole)| census.stats(whole)),
-        }
+        })
     }
 
     /// The solutions, classes or draws: exact once the search is done, and before that a lower bound.
@@ -182,8 +255,23 @@ impl Search {
             Method::Burnside(burnside) => burnside.plain.clone(),
             Method::Orderly(orderly) => Some(orderly.plain.clone()),
             Method::Draws(draws) => draws.population().cloned(),
-            Method::Sieve | Method::Census(_) => None,
+            Method::Sieve | Method::Census(_) | Method::Ranking(..) => None,
         }
+    }
+
+    /// `None` unless costs decide between solutions.
+    pub fn standing(&self) -> Option<Standing> {
+        if let Method::Ranking(ranking, _) = &self.method {
+            Some(ranking.standing())
+        } else {
+            self.prelude.1
+        }
+    }
+
+    /// Makes the best solution so far the one in hand, and says whether there is one.
+    pub fn take_best(&mut self) -> bool {
+        let Method::Ranking(ranking, _) = &mut self.method else { return false };
+        ranking.best().map(<[_]>::to_vec).map(|best| ranking.solution = best).is_some()
     }
 
     /// The search whose strategy and short cuts describe this one.
@@ -211,19 +299,29 @@ impl Search {
     pub fn estimate(&self, work: u64) -> Option<Estimate> {
         match self.census() {
             Some((census, whole)) => Some(census.estimate(whole, work)),
-            None => Some(self.sieve.solver.pilot()?.estimate(&[], work)),
+            None => Some(
+                self.sieve
+                    .solver
+                    .pilot()
+                    .filter(|_| matches!(self.method, Method::Sieve))?
+                    .estimate(&[], work),
+            ),
         }
     }
 
     /// The work that a count is forecast to take, once that forecast has settled.
     pub(crate) fn outlook(&self) -> Option<f64> {
-        self.census().map_or_else(|| self.sieve.outlook(), |(census, whole)| census.outlook(whole))
+        self.census().map_or_else(
+            || self.sieve.outlook().filter(|_| matches!(self.method, Method::Sieve)),
+            |(census, whole)| census.outlook(whole),
+        )
     }
 
     /// The exact covers that have failed the check.
     pub fn rejected(&self) -> u64 {
         match &self.method {
             Method::Orderly(orderly) => orderly.rejected,
+            Method::Ranking(ranking, _) => ranking.rejected,
             _ => self.inner().sieve.rejected(),
         }
     }
@@ -231,6 +329,40 @@ impl Search {
     /// Whether an exact cover is known to exist.
     pub fn has_met_a_cover(&self) -> bool {
         self.stats().solutions + self.inner().stats().solutions + self.rejected() > 0
+            || self.standing().is_some_and(|standing| standing.best.is_some())
             || self.plain_count().is_some_and(|count| count != BigUint::ZERO)
+    }
+}
+
+impl Sequel {
+    fn new(query: Query, objective: Objective) -> Self {
+        let (group, draws) = match query.mode {
+            Mode::UpTo(group) => (Some(group.clone()), (0, 0)),
+            Mode::Draws { count, seed } => (None, (count, seed)),
+            Mode::All | Mode::OneByOne => (None, (0, 0)),
+        };
+        Self {
+            clues: query.clues.to_vec(),
+            goal: query.goal,
+            distinct: query.distinct.cloned(),
+            checked: query.checked,
+            objective,
+            group,
+            draws,
+        }
+    }
+
+    fn query(&self, best: i128) -> Query<'_> {
+        Query {
+            clues: &self.clues,
+            goal: self.goal,
+            distinct: self.distinct.as_ref(),
+            checked: self.checked,
+            objective: Some(Objective { wanted: Wanted::AsGoodAs(best), ..self.objective }),
+            mode: self
+                .group
+                .as_ref()
+                .map_or(Mode::Draws { count: self.draws.0, seed: self.draws.1 }, Mode::UpTo),
+        }
     }
 }

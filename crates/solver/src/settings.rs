@@ -33,6 +33,10 @@ pub struct Settings {
     pub symmetry_share: f64,
     /// The states of one level of a sweep from which threads pay.
     pub states_for_threads: usize,
+    /// The best solutions that are collected at first, and the work of bounding for each unit of
+    /// a plain listing's.
+    pub first_round: u64,
+    pub listing_share: u64,
     /// Leave out the instructions that are chosen at run time.
     pub portable: bool,
     /// The most live options that go into bitsets.
@@ -60,6 +64,8 @@ impl Default for Settings {
             sweep_share: 0.015,
             symmetry_share: 0.03,
             states_for_threads: 1 << 13,
+            first_round: 1 << 10,
+            listing_share: 24,
             portable: false,
             bitset_options: 1 << 16,
             cache_words: 1 << 20,

@@ -39,6 +39,8 @@ impl Run<'_> {
         puzzle.export(|named| match target {
             Target::Dlx => write::dlx(named, &mut out),
             Target::Matrix => write::matrix(named, &mut out),
+            Target::Cnf => write::cnf(named, &mut out),
+            Target::Lp => write::lp(named, &mut out),
             Target::Json => write::json(named, &mut out),
         })??;
         out.flush()?;

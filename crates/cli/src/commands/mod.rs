@@ -4,6 +4,7 @@ mod batch;
 mod estimate;
 mod inspect;
 mod search;
+mod standing;
 
 use std::io::{self, ErrorKind};
 use std::time::{Duration, Instant};
@@ -107,6 +108,9 @@ impl<'a> Run<'a> {
             Command::Count { enumerate: true, .. } | Command::Estimate { enumerate: true, .. } => {
                 Selection::OneByOne
             }
+            Command::Solve { most, all, .. } => {
+                Selection::Ranked(most.map_or(if all { u64::MAX } else { 1 }, u64::from))
+            }
             _ => Selection::All,
         };
         let counts = matches!(
@@ -169,7 +173,7 @@ impl<'a> Run<'a> {
     fn cases(&mut self, cases: &mut Cases) -> Result<Status, Failure> {
         let mut worst = Status::Done;
         for (number, case) in (1..).zip(cases) {
-            let mut puzzle = Puzzle::from(case?);
+            let mut puzzle = self.cli.command.input().puzzle(case?)?;
             self.configure(&mut puzzle);
             // Rows of zeros and equal rows do not change whether there is a cover.
             if !matches!(self.cli.command, Command::Solve { .. }) {

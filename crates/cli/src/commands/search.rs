@@ -4,6 +4,7 @@ use exacta::{BigUint, Effort, Goal, Puzzle, Selection, Step};
 use exacta_diagnostic::plural;
 
 use super::Run;
+use super::standing::{Ticker, in_words};
 use crate::args::{Command, Format, Reader};
 use crate::status::{Failure, Status};
 
@@ -22,15 +23,31 @@ impl Run<'_> {
         self.limits.set_attentive(self.selection != Selection::UpToSymmetry);
         puzzle.start_with(goal, self.selection)?;
         self.limits.set_attentive(true);
-        let outcome = self.advance(puzzle, most, prints);
+        let outcome = self.advance(
+            puzzle,
+            most,
+            prints,
+            &mut Ticker::new(!self.output.is_held() && self.messenger.is_live()),
+        );
         let stats = puzzle.stats();
         self.totals += stats;
         outcome.map(|()| stats.solutions)
     }
 
-    fn advance(&mut self, puzzle: &mut Puzzle, most: u64, prints: bool) -> Result<(), Failure> {
+    fn advance(
+        &mut self,
+        puzzle: &mut Puzzle,
+        most: u64,
+        prints: bool,
+        ticker: &mut Ticker,
+    ) -> Result<(), Failure> {
         loop {
             let step = puzzle.advance()?;
+            if step == Step::Paused && puzzle.stats().solutions == 0 {
+                ticker.show(puzzle);
+            } else {
+                ticker.clear();
+            }
             if step == Step::Solution && prints {
                 self.output.solution(puzzle)?;
             }
@@ -42,6 +59,21 @@ impl Run<'_> {
             if step == Step::Done || step == Step::Solution && stats.solutions >= most {
                 return Ok(());
             } else if let Some(stop) = self.limits.stop() {
+                if let Some(standing) = puzzle
+                    .standing()
+                    .filter(|standing| standing.best.is_none() || standing.best != standing.bound)
+                {
+                    if prints
+                        && matches!(self.selection, Selection::Ranked(_))
+                        && puzzle.take_best()
+                    {
+                        self.output.solution(puzzle)?;
+                    }
+                    return Err(Failure::Stopped(
+                        stop,
+                        Some(format!("nothing is proven best: {}", in_words(standing, puzzle))),
+                    ));
+                }
                 return Err(Failure::Stopped(
                     stop,
                     Some(match self.selection {
@@ -71,8 +103,8 @@ impl Run<'_> {
     ) -> Result<Status, Failure> {
         let format =
             if let Command::Solve { format, .. } = self.cli.command { format } else { None };
-        let in_words = matches!(format, None | Some(Format::Text));
-        if self.reader == Reader::Cases && in_words {
+        let is_text = matches!(format, None | Some(Format::Text));
+        if self.reader == Reader::Cases && is_text {
             let found = self.search(puzzle, Goal::Find, 1, false)?;
             self.output.line(if found > 0 { "Yes" } else { "No" })?;
             return Ok(Status::Done);
@@ -84,11 +116,14 @@ impl Run<'_> {
             true,
         )? {
             0 if place.is_some() => self.output.placeholder("no solution")?,
-            0 if in_words && matches!(self.reader, Reader::Matrix | Reader::Csv) => {
+            0 if is_text && matches!(self.reader, Reader::Matrix | Reader::Csv) => {
                 self.output.line("No Solution!")?
             }
             0 => {}
             found => {
+                if place.is_none() {
+                    self.describe_optimum(puzzle, "the best")?;
+                }
                 if place.is_none() && puzzle.symmetry().is_some() {
                     self.describe_symmetry(puzzle, found < most)?;
                 } else if found < most {
@@ -107,12 +142,25 @@ impl Run<'_> {
         let count = puzzle.found();
         self.output.line(&count.to_string())?;
         if !in_batch {
+            self.describe_optimum(puzzle, "these are only the best solutions; the best")?;
             self.describe_symmetry(puzzle, true)?;
             if count == BigUint::ZERO {
                 self.give_reason(puzzle, None);
             }
         }
         Ok(Status::Done)
+    }
+
+    fn describe_optimum(&mut self, puzzle: &Puzzle, lead: &str) -> Result<(), Failure> {
+        if let Some(best) = puzzle.standing().and_then(|standing| standing.best) {
+            self.output.flush()?;
+            self.messenger.figures(
+                "optimum",
+                &[("cost", best.to_string().into())],
+                &format!("{lead} total cost is {best}, proven"),
+            );
+        }
+        Ok(())
     }
 
     /// The counts are known only once the search is done.

@@ -42,6 +42,11 @@ impl Messenger {
         report.diagnostics.iter().map(|diagnostic| render(diagnostic) + "\n").collect()
     }
 
+    /// Whether a person is watching standard error.
+    pub fn is_live(self) -> bool {
+        self.0.message_format == MessageFormat::Human && !self.0.quiet && io::stderr().is_terminal()
+    }
+
     /// A closing line for people.
     pub fn summary(self, text: &str) {
         if self.0.message_format == MessageFormat::Human && !self.0.quiet {

@@ -117,6 +117,7 @@ impl Machine<'_> {
                 })?;
                 map.finish()
             }
+            Kind::TotalCost => return self.total_cost(span),
             Kind::Chosen(family) => return self.chosen(*family, span),
             Kind::ColorOf(arguments) => return self.color_of(arguments, span),
             _ => return self.items_value(expr),

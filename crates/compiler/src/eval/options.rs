@@ -1,7 +1,7 @@
 //! Makes options.
 
 use exacta_diagnostic::{Code, Diagnostic, Span};
-use exacta_matrix::{BuildError, Color, Entry, ItemId, NO_COLOR, Names, OptionId};
+use exacta_matrix::{BuildError, Color, Entry, ItemId, NO_COLOR, Names, OptionId, Sense};
 
 use super::items::two_places;
 use super::{Failed, Machine, Memory, Outcome, Stage};
@@ -25,6 +25,7 @@ impl Machine<'_> {
         }
         let subscripts =
             rule.label.as_ref().map_or(Ok(Value::Unset), |label| self.label_subscripts(label))?;
+        let cost = rule.cost.as_ref().map_or(Ok(0), |cost| self.cost(cost))?;
         outcome?;
 
         let draft = self.model.draft();
@@ -32,6 +33,7 @@ impl Machine<'_> {
             Ok(option) => option,
             Err(error) => return Err(self.bad_option(error, rule, span)),
         };
+        draft.builder.price_last(cost);
         let family = rule.label.as_ref().map(|label| label.family);
         if let (Err(first), Some(label)) =
             (draft.model.options.add(rule.rule, family, subscripts), &rule.label)
@@ -43,6 +45,26 @@ impl Machine<'_> {
             return Err(Failed);
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn cost(&mut self, cost: &Expr) -> Outcome<i64> {
+        let number = self.eval(cost)?.int();
+        self.at(number, cost.span)
+    }
+
+    pub(super) fn set_objective(&mut self, sense: Sense, span: Span) -> Outcome<()> {
+        let Some((_, first)) = self.model.draft().model.objective.replace((sense, span)) else {
+            return Ok(());
+        };
+        let error = two_places(
+            Diagnostic::new(Code::Misplaced, "a spec has only one `minimize` or `maximize`"),
+            span,
+            first,
+        );
+        Err(self.record(
+            error.help("to rank by two things, multiply the more important cost by a large number"),
+        ))
     }
 
     #[inline(always)]
@@ -86,6 +108,7 @@ impl Machine<'_> {
     fn push_value(&mut self, value: &Value, span: Span) -> Outcome<()> {
         match (value, value.body()) {
             (&Value::Item(item), _) => self.memory.entries.push(Entry::plain(item as ItemId)),
+            (_, Some(Body::Weighted(entry))) => self.memory.entries.push(*entry),
             (_, Some(Body::Colored(item, color))) => {
                 self.memory.entries.push(Entry::plain(*item));
                 self.color_from(self.memory.entries.len() - 1, color, span)?;
@@ -162,6 +185,16 @@ impl Machine<'_> {
             .label(written(position), "coloured here")
             .label(self.model.declaration(item(position)).span, "declared primary")
             .help("declare it `secondary`"),
+            BuildError::WeightedSecondary { position } => Diagnostic::new(
+                Code::BadWeight,
+                format!(
+                    "the secondary item `{}` cannot have a weight",
+                    self.model.item(item(position))
+                ),
+            )
+            .label(written(position), "weighted here")
+            .label(self.model.declaration(item(position)).span, "declared secondary")
+            .help("declare it `primary … at most n`"),
             BuildError::NoPrimary => {
                 let error = Diagnostic::new(Code::NoPrimary, "this option has no primary item");
                 match self.memory.entries.first() {

@@ -9,7 +9,7 @@ use crate::fault::{Fallible, Fault};
 use crate::limits::MAX_PRINTED;
 use crate::model::Model;
 use crate::program::{Expr, FamilyId, Phase};
-use crate::value::{Collector, Value};
+use crate::value::{Collector, Value, overflow};
 
 impl<'a> Machine<'a> {
     /// The model, if there is a solution to ask about.
@@ -52,6 +52,11 @@ impl<'a> Machine<'a> {
                 Collector::of(chosen.iter().map(|&option| subscripts[option as usize].clone()));
             machine.at(list.and_then(Collector::list), span)
         })
+    }
+
+    pub(super) fn total_cost(&mut self, span: Span) -> Outcome<Value> {
+        let total = self.solved(span)?.problem.total_cost(self.solution);
+        self.at(i64::try_from(total).map(Value::Int).map_err(|_| overflow("the total cost")), span)
     }
 
     pub(super) fn color_of(&mut self, arguments: &[Expr], span: Span) -> Outcome<Value> {

@@ -94,6 +94,7 @@ impl Machine<'_> {
                 Ok(())
             }
             Kind::Symmetry(mappings) => self.symmetry(mappings, statement.span),
+            Kind::Objective(sense) => self.set_objective(*sense, statement.span),
             Kind::Print(value) => self.print(value),
             Kind::Note { value, cells } => self.note(value, cells),
             Kind::Fill { cells, value } => self.paint(cells, value.as_ref(), true),

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use exacta_diagnostic::{Sources, Span};
 use exacta_geometry::{Cell, Grid};
-use exacta_matrix::{Builder, Color, Entry, ItemId, NO_COLOR, OptionId, Problem};
+use exacta_matrix::{Builder, Color, Entry, ItemId, NO_COLOR, OptionId, Problem, Sense};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
@@ -27,6 +27,7 @@ pub struct Model {
     pub(crate) incomplete: Vec<bool>,
     /// Set if a statement that makes items or options failed.
     pub(crate) is_broken: bool,
+    pub(crate) objective: Option<(Sense, Span)>,
     distinct: Option<Distinct>,
     colored_entries: OnceLock<FxHashSet<Entry>>,
 }
@@ -60,6 +61,7 @@ impl Draft {
             colors: IndexSet::default(),
             incomplete: vec![false; families],
             is_broken: false,
+            objective: None,
             distinct: None,
             colored_entries: OnceLock::new(),
         };
@@ -91,6 +93,10 @@ impl Draft {
 impl Model {
     pub fn problem(&self) -> &Arc<Problem> {
         &self.problem
+    }
+
+    pub fn sense(&self) -> Option<Sense> {
+        self.objective.map(|(sense, _)| sense)
     }
 
     pub fn distinct(&self) -> Option<&Distinct> {

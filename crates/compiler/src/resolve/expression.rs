@@ -99,12 +99,12 @@ impl Resolver<'_> {
                     "call it with parentheses, as in `{name}(…)`, or declare a `{name}` of your own"
                 )))
             }
+            (None, None) if name == "total_cost" => {
+                (self.needs.solution, self.uses_costs) = (true, true);
+                Kind::TotalCost
+            }
             (None, None) => {
-                if name == "total_cost" {
-                    self.unsupported("`total_cost` is", span)
-                } else {
-                    self.scope.unknown(name, span)
-                }
+                self.scope.unknown(name, span);
                 Kind::Broken
             }
         }

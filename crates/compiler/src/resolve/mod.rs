@@ -11,7 +11,7 @@ mod symmetry;
 
 use std::sync::Arc;
 
-use exacta_diagnostic::{Code, Diagnostic, Report, Source, Sources, closest};
+use exacta_diagnostic::{Code, Diagnostic, Report, Source, Sources, Span, closest};
 
 use self::imports::Imports;
 use self::placement::Place;
@@ -53,6 +53,8 @@ struct Resolver<'a> {
     needs: Needs,
     unit_families: Vec<FamilyId>,
     unit_shapes_model: bool,
+    first_cost: Option<Span>,
+    uses_costs: bool,
 }
 
 pub fn resolve(source: Source, files: Arc<dyn Files>, params: &Params) -> Result<Program, Report> {
@@ -84,6 +86,8 @@ pub fn resolve(source: Source, files: Arc<dyn Files>, params: &Params) -> Result
         needs: Needs::NOTHING,
         unit_families: Vec::new(),
         unit_shapes_model: false,
+        first_cost: None,
+        uses_costs: false,
     };
     if statements.is_empty() {
         let warning = Diagnostic::new(
@@ -94,6 +98,14 @@ pub fn resolve(source: Source, files: Arc<dyn Files>, params: &Params) -> Result
     }
     resolver.block(&statements);
     resolver.check_params();
+    if let Some(cost) = resolver.first_cost.filter(|_| !resolver.uses_costs) {
+        let warning = Diagnostic::new(Code::Unused, "nothing uses the costs").label(cost, "a cost");
+        resolver.report(
+            warning.help(
+                "add `minimize cost` or `maximize cost`; without one, all solutions are alike",
+            ),
+        );
+    }
     resolver.scope.finish(&mut resolver.program.diagnostics);
     Ok(resolver.program)
 }

@@ -110,9 +110,13 @@ impl Scope {
             .rev()
             .map(|symbol| &*symbol.name.text)
             .filter(|name| self.find(name).is_some());
-        let built_in = Builtin::all()
-            .map(|builtin| -> &str { builtin.name() })
-            .chain(["chosen", "color", "true", "false"]);
+        let built_in = Builtin::all().map(|builtin| -> &str { builtin.name() }).chain([
+            "chosen",
+            "color",
+            "total_cost",
+            "true",
+            "false",
+        ]);
         let may_suggest = habit(name).is_none() && self.unknown.len() < MOST_SUGGESTIONS;
         let near = may_suggest.then(|| closest(name, in_scope.chain(built_in))).flatten();
         let help =

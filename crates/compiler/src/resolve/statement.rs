@@ -1,4 +1,5 @@
 use exacta_diagnostic::{Code, Diagnostic, Span};
+use exacta_matrix::Sense;
 use exacta_parser::ast::{self, Name, Section, StatementKind as Written};
 
 use super::placement::{Place, misplaced};
@@ -131,7 +132,13 @@ impl Resolver<'_> {
                     )
                 });
             }
-            Written::Objective { .. } => self.unsupported("`minimize` and `maximize` are", span),
+            Written::Objective { maximize } => {
+                (self.unit_shapes_model, self.uses_costs) = (true, true);
+                put(
+                    Kind::Objective(if *maximize { Sense::Maximize } else { Sense::Minimize }),
+                    here,
+                );
+            }
             Written::Symmetry(mappings) => {
                 let mappings = mappings.iter().filter_map(|(from, to)| self.mapping(from, to));
                 put(Kind::Symmetry(mappings.collect()), Phase::Symmetry as u8);
@@ -163,11 +170,6 @@ impl Resolver<'_> {
                 );
             }
         }
-    }
-
-    pub(super) fn unsupported(&mut self, what_is: &str, span: Span) {
-        let error = Diagnostic::new(Code::Unsupported, format!("{what_is} not supported yet"));
-        self.report(error.label(span, "here").help("remove it to work with all solutions alike"));
     }
 
     fn param(&mut self, name: &Name, default: &ast::Expr) -> Kind {
@@ -304,14 +306,18 @@ impl Resolver<'_> {
         cost: Option<&ast::Expr>,
         span: Span,
     ) -> Kind {
-        if let Some(cost) = cost {
-            self.unsupported("costs are", cost.span);
-        }
+        self.first_cost = self.first_cost.or(cost.map(|cost| cost.span));
         let label = label.and_then(|label| self.new_reference(label, true));
         let first_entry = self.program.entry_spans.len();
         self.program.entry_spans.extend(entries.iter().map(|entry| entry.span));
         let rule = self.rule(span, label.as_ref().map(|label| label.family));
-        Kind::Option(OptionRule { rule, label, entries: self.exprs(entries), first_entry })
+        Kind::Option(OptionRule {
+            rule,
+            label,
+            entries: self.exprs(entries),
+            cost: cost.map(|cost| self.expr(cost)),
+            first_entry,
+        })
     }
 
     fn rule(&mut self, span: Span, family: Option<FamilyId>) -> RuleId {

@@ -176,6 +176,10 @@ impl Value {
         Collector::of(values)?.list()
     }
 
+    pub fn of_weighted(entry: exacta_matrix::Entry) -> Fallible<Self> {
+        Measure::default().seal(Body::Weighted(entry))
+    }
+
     pub fn colored(item: ItemId, color: Self) -> Fallible<Self> {
         let mut measure = Measure::default();
         measure.add(&color)?;

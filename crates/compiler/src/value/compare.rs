@@ -59,6 +59,7 @@ impl Value {
                     [a, b].map(|map| map.iter().sorted().flat_map(|(key, value)| [key, value]));
                 lexicographic(a, b, on_clash)
             }
+            (Some(Body::Weighted(a)), Some(Body::Weighted(b))) => Ok(a.cmp(b)),
             (Some(Body::Colored(a, first)), Some(Body::Colored(b, second))) => {
                 if a == b {
                     first.order(second, on_clash)
@@ -201,6 +202,7 @@ fn digest(body: &Body) -> u64 {
         Body::Map(map) => {
             map.iter().map(|pair| FxBuildHasher.hash_one(pair)).fold(0, u64::wrapping_add)
         }
+        Body::Weighted(entry) => FxBuildHasher.hash_one(entry),
         Body::Colored(item, color) => FxBuildHasher.hash_one((item, color)),
     }
 }

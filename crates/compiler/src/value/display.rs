@@ -50,6 +50,10 @@ impl Value {
                     value.write(naming, limit, out);
                 })
             }
+            (_, Some(Body::Weighted(entry))) => {
+                naming.write_item(entry.item, out);
+                *out += &format!(" * {}", entry.weight());
+            }
             (_, Some(Body::Colored(item, color))) => {
                 naming.write_item(*item, out);
                 out.push_str(" = ");
@@ -90,7 +94,7 @@ impl Value {
     pub fn described(&self) -> String {
         let kind = self.kind().name();
         match self.kind() {
-            Kind::Item | Kind::Colored | Kind::Label => kind.into(),
+            Kind::Item | Kind::Colored | Kind::Weighted | Kind::Label => kind.into(),
             _ => format!("the {} {self}", kind.rsplit(' ').next().unwrap_or(kind)),
         }
     }

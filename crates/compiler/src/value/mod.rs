@@ -14,7 +14,7 @@ use std::borrow::Cow;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use exacta_matrix::ItemId;
+use exacta_matrix::{Entry, ItemId};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
@@ -58,6 +58,8 @@ pub enum Body {
     Set(Vec<Value>),
     Map(Box<Map>),
     Colored(ItemId, Value),
+    /// Its weight is above 1.
+    Weighted(Entry),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,6 +73,7 @@ pub enum Kind {
     Map,
     Item,
     Colored,
+    Weighted,
     Label,
 }
 
@@ -86,6 +89,7 @@ impl Kind {
             Self::Map => "a map",
             Self::Item => "an item",
             Self::Colored => "a coloured item",
+            Self::Weighted => "a weighted item",
             Self::Label => "an option's label",
         }
     }
@@ -135,6 +139,7 @@ impl Value {
                 Body::Set(_) => Kind::Set,
                 Body::Map(_) => Kind::Map,
                 Body::Colored(..) => Kind::Colored,
+                Body::Weighted(_) => Kind::Weighted,
             },
         }
     }

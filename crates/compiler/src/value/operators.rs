@@ -2,6 +2,7 @@
 
 use exacta_diagnostic::Code;
 use exacta_geometry::Grid;
+use exacta_matrix::{Entry, MAX_WEIGHT};
 use exacta_parser::ast::Operator;
 use itertools::{EitherOrBoth, Itertools};
 
@@ -69,7 +70,19 @@ impl Value {
             (Kind::Set, Add, Kind::Tuple) => {
                 Collector::try_of(self.members()?.iter().map(|cell| cell.apply(Add, right)))?.set()
             }
-            (Kind::Integer, Multiply, Kind::Tuple) => right.combine(Multiply, self),
+            (Kind::Item | Kind::Weighted, Multiply, Kind::Integer) => self.weighted(right.int()?),
+            (Kind::List, Multiply, Kind::Integer)
+                if self
+                    .members()?
+                    .iter()
+                    .all(|member| matches!(member.kind(), Kind::Item | Kind::Weighted)) =>
+            {
+                Collector::try_of(self.members()?.iter().map(|item| item.apply(Multiply, right)))?
+                    .list()
+            }
+            (Kind::Integer, Multiply, Kind::Tuple | Kind::Item | Kind::Weighted) => {
+                right.combine(Multiply, self)
+            }
             (Kind::List, Add, Kind::List) => {
                 Self::list(self.members()?.iter().chain(&*right.members()?).cloned())
             }
@@ -84,6 +97,28 @@ impl Value {
                 MapCollector::of(pairs.map(|(key, value)| Ok((key.clone(), value.clone()))))
             }
             _ => Err(mismatch(self, operator, right)),
+        }
+    }
+
+    fn weighted(&self, times: i64) -> Fallible<Self> {
+        let entry = match (self, self.body()) {
+            (&Self::Item(item), _) => Entry::plain(item as u32),
+            (_, Some(Body::Weighted(entry))) => *entry,
+            _ => return Err(Fault::expected("an item", self)),
+        };
+        let weight = times.saturating_mul(entry.weight() as i64);
+        match u64::try_from(weight).ok().and_then(|weight| Entry::weighted(entry.item, weight)) {
+            Some(entry) if entry.weight() == 1 => Ok(Self::Item(entry.item.into())),
+            Some(entry) => Self::of_weighted(entry),
+            None => Err(Fault::new(
+                Code::BadWeight,
+                format!("a weight is from 1 to {MAX_WEIGHT}, and this is {weight}"),
+            )
+            .help(if weight == 0 {
+                "leave the entry out, as in `if w > 0 then [hours * w] else []`"
+            } else {
+                "choose a unit in which every weight is in that range"
+            })),
         }
     }
 
@@ -198,15 +233,10 @@ fn unordered(left: &Value, operator: Operator) -> Fault {
 
 #[cold]
 fn mismatch(left: &Value, operator: Operator, right: &Value) -> Fault {
-    let is_items = |value: &Value| {
-        value.as_many().and_then(<[_]>::first).unwrap_or(value).kind() == Kind::Item
-    };
     let kinds = [left.kind(), right.kind()];
     let help = match operator {
-        Operator::Multiply if is_items(left) => {
-            return Fault::new(Code::Unsupported, "weights are not supported yet")
-                .label("a weight")
-                .help("every entry counts once");
+        _ if kinds.contains(&Kind::Colored) => {
+            "only a primary item takes a weight, and only a secondary one a colour"
         }
         _ if kinds.contains(&Kind::Text) && kinds.contains(&Kind::Integer) => {
             "`int(…)` turns text into a number, and `\"{x}\"` a number into text"

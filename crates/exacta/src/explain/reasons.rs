@@ -1,7 +1,7 @@
 //! The wording of reasons.
 
 use exacta_diagnostic::{Code, Report, plural};
-use exacta_matrix::{Item, ItemId};
+use exacta_matrix::{Clue, Entry, Item, ItemId};
 use exacta_reason::{Core, Reason};
 use itertools::Itertools;
 
@@ -29,6 +29,16 @@ pub fn tell(puzzle: &Puzzle, reason: &Reason) -> Report {
 
 fn clash(puzzle: &Puzzle, clues: &[usize], item: Option<ItemId>) -> Report {
     let name = item.map(|item| (puzzle.names.item(item), puzzle.problem.item(item)));
+    let weight = |&clue: &usize| match puzzle.origin.clues()[clue] {
+        Clue::Require(option) => puzzle
+            .problem
+            .option(option)
+            .iter()
+            .filter(|entry| Some(entry.item) == item)
+            .map(|entry| entry.weight())
+            .sum(),
+        _ => 1,
+    };
     let message = match (&name, clues) {
         (Some((name, Item::Secondary)), _) => format!("two clues disagree about `{name}`"),
         (Some((name, Item::Primary { max: 1, .. })), [_, _]) => {
@@ -36,7 +46,7 @@ fn clash(puzzle: &Puzzle, clues: &[usize], item: Option<ItemId>) -> Report {
         }
         (Some((name, item)), _) => format!(
             "the clues cover `{name}` {}, and it allows {}",
-            plural(clues.len(), "time"),
+            plural(clues.iter().map(weight).sum::<u64>(), "time"),
             item.max()
         ),
         (None, _) => "one clue forbids what another requires".into(),
@@ -57,9 +67,21 @@ fn shortage(puzzle: &Puzzle, item: ItemId, clues: &[usize]) -> Report {
     let left = problem.options().filter(|(option, entries)| {
         culprits[*option as usize].is_none() && entries.iter().any(|entry| entry.item == item)
     });
+    let weight = |entries: &[Entry]| {
+        entries.iter().filter(|entry| entry.item == item).map(|entry| entry.weight()).sum::<u64>()
+    };
+    let supply: u64 = left.clone().map(|(_, entries)| weight(entries)).sum();
     let left: Vec<String> = left.map(|(option, _)| puzzle.names.option(option)).collect();
-    let needs = format!("`{name}` needs {}", plural(problem.item(item).min(), "option"));
-    let message = match (left.len(), clues) {
+    let need = problem.item(item).min();
+    let needs = format!(
+        "`{name}` needs {}",
+        if supply > left.len() as u64 {
+            format!("a weight of {need}")
+        } else {
+            plural(need, "option")
+        }
+    );
+    let message = match (supply, clues) {
         (0, []) => format!("no option covers `{name}`"),
         (0, _) => format!("the clues leave no option that covers `{name}`"),
         (count, []) => format!("{needs}, and has only {count}"),

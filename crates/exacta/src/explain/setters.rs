@@ -3,7 +3,7 @@
 use exacta_diagnostic::{Code, Report, plural};
 use exacta_matrix::{Clue, OptionId};
 use exacta_picture::Page;
-use exacta_solver::{Goal, Step};
+use exacta_solver::{Goal, Step, Wanted};
 
 use super::finding::{Finding, listed};
 use super::reasons::LISTED;
@@ -11,7 +11,7 @@ use crate::Puzzle;
 
 type Shown = (Vec<OptionId>, Page);
 
-pub fn unique(puzzle: &mut Puzzle, (_, page): &Shown) -> Result<Report, Report> {
+pub fn unique(puzzle: &mut Puzzle, (only, page): &Shown) -> Result<Report, Report> {
     let clues = puzzle.origin.clues().to_vec();
     let mut spare = Vec::new();
     // Where a run of clues can go together, each of them can go alone.
@@ -24,13 +24,17 @@ pub fn unique(puzzle: &mut Puzzle, (_, page): &Shown) -> Result<Report, Report> 
         .collect();
     while let Some(run) = runs.pop() {
         let middle = run.start.midpoint(run.end);
-        if puzzle.nth_solution(&[&clues[..run.start], &clues[run.end..]].concat(), 1)?.is_none() {
+        if puzzle
+            .nth_solution(only, &[&clues[..run.start], &clues[run.end..]].concat(), 1)?
+            .is_none()
+        {
             spare.extend(run);
         } else if run.len() > 1 {
             runs.extend([middle..run.end, run.start..middle]);
         }
     }
-    let mut finding = Finding::new(puzzle, Code::Unique, "the solution is unique");
+    let mut finding =
+        Finding::new(puzzle, Code::Unique, format!("the {} is unique", puzzle.noun()));
     finding.picture("it is:", page);
     finding.label_clues(&spare);
     if spare.is_empty() {
@@ -70,7 +74,7 @@ pub fn several(
     let mut shared = Vec::new();
     while let Some(option) = candidates.pop() {
         clues.push(Clue::Forbid(option));
-        let without = puzzle.nth_solution(&clues, 0)?;
+        let without = puzzle.nth_solution(first, &clues, 0)?;
         clues.pop();
         match without {
             Some(other) => candidates = compared(&candidates, &other, true),
@@ -86,7 +90,8 @@ pub fn several(
         [] => "no option".into(),
         _ => listed(options.iter().map(|&option| puzzle.option_name(option)), LISTED),
     };
-    let mut finding = Finding::new(puzzle, Code::Several, "there is more than one solution");
+    let mut finding =
+        Finding::new(puzzle, Code::Several, format!("there is more than one {}", puzzle.noun()));
     if let Some(canvas) = first_page.canvas.difference(&second_page.canvas) {
         let mut page = Page::default();
         page.canvas = canvas;
@@ -96,18 +101,27 @@ pub fn several(
     finding.note(format!("only the first has {}", names(&compared(first, second, false))));
     finding.note(format!("only the second has {}", names(&compared(second, first, false))));
     let besides = if puzzle.clue_count() > 0 { ", besides the clues," } else { "" };
-    finding.note(format!("all solutions{besides} share {}", names(&shared)));
+    finding.note(format!("all {}s{besides} share {}", puzzle.noun(), names(&shared)));
     Ok(finding.help("a clue where they differ rules one of them out"))
 }
 
 impl Puzzle {
-    /// The solution under other clues that comes after `skipped` others.
+    fn noun(&self) -> &str {
+        if self.sense().is_some() { "best solution" } else { "solution" }
+    }
+
+    /// The solution under other clues, and as good as `best`, that comes after `skipped` others.
     fn nth_solution(
         &mut self,
+        best: &[OptionId],
         clues: &[Clue],
         skipped: usize,
     ) -> Result<Option<Vec<OptionId>>, Report> {
-        self.searching.search.start(self.origin.query(clues, Goal::Find));
+        let mut query = self.origin.query(clues, Goal::Find);
+        query.objective.iter_mut().for_each(|objective| {
+            objective.wanted = Wanted::AsGoodAs(self.problem.total_cost(best))
+        });
+        self.searching.search.start(query);
         loop {
             match self.run_slice()? {
                 Step::Solution if self.stats().solutions > skipped as u64 => {

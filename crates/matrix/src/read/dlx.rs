@@ -24,15 +24,32 @@ pub fn dlx(name: &str, input: impl Read) -> Result<MatrixFile, Report> {
     while next_line(&mut lines)? {
         let line = &lines.line;
         entries.clear();
+        let mut cost = None;
         for word in words(line) {
-            entries.push(reader.entry(line, word)?);
+            if line.bytes[word.start] == b'|' {
+                cost = Some(add_cost(cost.unwrap_or(0), line, word)?);
+            } else {
+                entries.push(reader.entry(line, word)?);
+            }
         }
         reader
             .file
             .add_row(&entries, line)
             .map_err(|error| reader.bad_option(error, line, &entries))?;
+        cost.into_iter().for_each(|cost| reader.file.price_last(cost));
     }
     Ok(reader.file.finish())
+}
+
+/// Adds `|7` to the row's costs so far.
+fn add_cost(sum: i64, line: &Line, word: Range<usize>) -> Result<i64, Report> {
+    let cost = std::str::from_utf8(&line.bytes[word.start + 1..word.end])
+        .ok()
+        .and_then(|digits| digits.parse().ok());
+    cost.and_then(|cost| sum.checked_add(cost)).ok_or_else(|| {
+        let error = Diagnostic::new(Code::BadEntry, "expected a cost after `|`: a whole number, of up to 18 digits in all");
+        line.report(error.help("write it like `|7` or `|-7`; scale decimals up, and give a comment a line of its own"), word, "not a cost")
+    })
 }
 
 /// Moves past comments.
@@ -97,6 +114,7 @@ impl<'a> Reader<'a> {
                         "move it before the bar",
                     );
                 }
+                self.file.names.first_bounds.get_or_insert(word.clone());
                 (item, name.start) = (Item::Primary { min, max }, bar + 1);
             }
             if name.is_empty() || find(line, &name, b':').or(find(line, &name, b'|')).is_some() {
@@ -153,14 +171,7 @@ impl<'a> Reader<'a> {
     #[cold]
     fn unknown_item(&self, line: &Line, name: Range<usize>, word: Range<usize>) -> Report {
         let text = line.text(name.clone());
-        if text.starts_with('|') {
-            let error =
-                Diagnostic::new(Code::Unsupported, "costs in a .dlx file are not supported yet")
-                    .help(
-                        "remove the costs to find all solutions; a comment needs a line of its own",
-                    );
-            return line.report(error, word, "a cost");
-        } else if name.is_empty() {
+        if name.is_empty() {
             return line.report(
                 Diagnostic::new(Code::BadEntry, "expected an item before `:`"),
                 word,
@@ -183,7 +194,12 @@ impl<'a> Reader<'a> {
 
     #[cold]
     fn bad_option(&self, error: BuildError, line: &Line, entries: &[Entry]) -> Report {
-        let word = |position| words(line).nth(position).unwrap_or_default();
+        let word = |position| {
+            words(line)
+                .filter(|word| line.bytes[word.start] != b'|')
+                .nth(position)
+                .unwrap_or_default()
+        };
         let names = &self.file.names;
         let mut sources = Sources::default();
         let error = match error {

@@ -4,12 +4,34 @@ use std::ops::Range;
 
 use exacta_diagnostic::{Code, Diagnostic, Line, Report, Sources, Span, plural, shown};
 
-use crate::{BuildError, Builder, Color, Entry, Item, ItemId, NO_COLOR, Names, OptionId, Problem};
+use crate::{
+    BuildError, Builder, Color, Entry, Item, ItemId, NO_COLOR, Names, OptionId, Problem, UNBOUNDED,
+};
 
 pub struct MatrixFile {
     pub problem: Problem,
     pub names: FileNames,
     pub warnings: Report,
+    /// Whether any row gives a cost. The least total is then what is wanted.
+    pub is_priced: bool,
+}
+
+impl MatrixFile {
+    /// Makes every primary item "at least once". Where no row has a cost, each costs 1.
+    pub fn into_cover(mut self) -> Result<Self, Report> {
+        if let Some(bounds) = self.names.first_bounds.clone() {
+            let error = Diagnostic::new(Code::Usage, "`--cover` would override these bounds")
+                .help("remove the bounds, or the flag");
+            return Err(self.names.header.report(error, bounds, "here"));
+        }
+        for item in self.problem.items.iter_mut().filter(|item| item.is_primary()) {
+            *item = Item::Primary { min: 1, max: UNBOUNDED };
+        }
+        if !std::mem::replace(&mut self.is_priced, true) {
+            self.problem.costs = vec![1; self.problem.option_count()];
+        }
+        Ok(self)
+    }
 }
 
 /// The names in a matrix file.
@@ -19,6 +41,8 @@ pub struct FileNames {
     pub(super) header: Line,
     /// Where each item's name is in `header`. Empty if the columns have no names.
     pub(super) items: Vec<Range<usize>>,
+    /// Where the first item with bounds is.
+    pub(super) first_bounds: Option<Range<usize>>,
     /// The name of each colour, from 1.
     pub(super) colors: Vec<Box<[u8]>>,
     /// The line of each option.
@@ -74,6 +98,7 @@ pub struct FileBuilder {
     pub names: FileNames,
     first_skipped: Option<Line>,
     skipped: usize,
+    is_priced: bool,
 }
 
 impl FileBuilder {
@@ -102,6 +127,11 @@ impl FileBuilder {
         Ok(())
     }
 
+    pub fn price_last(&mut self, cost: i64) {
+        self.is_priced = true;
+        self.builder.price_last(cost);
+    }
+
     pub fn finish(self) -> MatrixFile {
         let mut warnings = Report::default();
         if let Some(line) = self.first_skipped {
@@ -118,7 +148,7 @@ impl FileBuilder {
         warnings
             .diagnostics
             .extend(problem.equal_options_warning(&self.names, &mut warnings.sources));
-        MatrixFile { problem, names: self.names, warnings }
+        MatrixFile { problem, names: self.names, warnings, is_priced: self.is_priced }
     }
 }
 

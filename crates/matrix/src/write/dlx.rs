@@ -6,13 +6,14 @@ use exacta_diagnostic::printable;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Named, WriteError, refuse};
-use crate::{Entry, Item, NO_COLOR};
+use crate::{Entry, Item, NO_COLOR, Sense};
 
 const LONGEST_NAME: usize = 8;
 const COLORS: &[u8] = b"123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~";
 
 pub fn dlx(named: Named, out: &mut impl Write) -> Result<(), WriteError> {
     let problem = named.problem;
+    named.refuse_weights("dlx file")?;
     let counts = problem.option_counts();
     let colors = one_byte_colors(named)?;
     // His programs take neither a ceiling of 0 nor an empty list of items.
@@ -28,6 +29,10 @@ pub fn dlx(named: Named, out: &mut impl Write) -> Result<(), WriteError> {
         )?);
     }
 
+    let sign = if named.sense == Some(Sense::Maximize) { -1 } else { 1 };
+    if sign < 0 && named.has_objective() {
+        writeln!(out, "| The costs are negated, so that the least total is the best.")?;
+    }
     let names = short_names(named, out)?;
     let mut words = Vec::new();
     for (id, item) in items().filter(|(_, item)| item.is_primary()) {
@@ -44,7 +49,7 @@ pub fn dlx(named: Named, out: &mut impl Write) -> Result<(), WriteError> {
     writeln!(out, "{}", words.join(" "))?;
 
     let mut line = Vec::new();
-    for (_, entries) in problem.options().filter(|(_, entries)| entries.iter().all(has_room)) {
+    for (option, entries) in problem.options().filter(|(_, entries)| entries.iter().all(has_room)) {
         line.clear();
         for entry in entries {
             line.extend_from_slice(names[entry.item as usize].as_bytes());
@@ -52,6 +57,9 @@ pub fn dlx(named: Named, out: &mut impl Write) -> Result<(), WriteError> {
                 line.extend([b':', colors[entry]]);
             }
             line.push(b' ');
+        }
+        if named.has_objective() {
+            write!(line, "|{} ", sign * i128::from(problem.cost(option)))?;
         }
         line.pop();
         line.push(b'\n');

@@ -6,12 +6,20 @@ use exacta_diagnostic::printable;
 use rustc_hash::FxHashMap;
 
 use super::{Named, WriteError};
-use crate::{Item, ItemId, NO_COLOR, Names, OptionId, Problem, UNBOUNDED};
+use crate::{Item, ItemId, NO_COLOR, Names, OptionId, Problem, Sense, UNBOUNDED};
 
 pub fn json(named: Named, out: &mut impl Write) -> Result<(), WriteError> {
     let items: Vec<String> =
         (0..named.problem.items().len() as ItemId).map(|item| quoted(&named.item(item))).collect();
-    out.write_all(b"{\n\"items\": [")?;
+    out.write_all(b"{\n")?;
+    if let Some(sense) = named.sense {
+        writeln!(
+            out,
+            "\"objective\": \"{}\",",
+            if sense == Sense::Minimize { "minimize" } else { "maximize" }
+        )?;
+    }
+    out.write_all(b"\"items\": [")?;
     for (index, (item, name)) in named.problem.items().iter().zip(&items).enumerate() {
         write!(out, "{}\n  {{\"name\":{name},", if index > 0 { "," } else { "" })?;
         match *item {
@@ -59,7 +67,9 @@ impl JsonSolutions {
             out.extend_from_slice(&b","[..index.min(1)]);
             out.extend_from_slice(text.as_bytes());
         }
-        out.extend_from_slice(b"],\"cost\":0}\n");
+        out.extend_from_slice(b"],\"cost\":");
+        out.extend_from_slice(itoa::Buffer::new().format(problem.total_cost(solution)).as_bytes());
+        out.extend_from_slice(b"}\n");
     }
 }
 
@@ -83,17 +93,27 @@ fn write_option<S: AsRef<str>>(
         text.extend([if index > 0 { "," } else { "[" }, quoted_item(entry.item).as_ref()]);
     }
     text.push(']');
-    let mut before = ",\"colors\":{";
-    for entry in entries.iter().filter(|entry| entry.color() != NO_COLOR) {
-        text.extend([
-            before,
-            quoted_item(entry.item).as_ref(),
-            ":",
-            &quoted(&names.color(entry.color())),
-        ]);
-        before = ",";
+    let colors = entries
+        .iter()
+        .filter(|entry| entry.color() != NO_COLOR)
+        .map(|entry| (entry.item, quoted(&names.color(entry.color()))));
+    let weights = entries
+        .iter()
+        .filter(|entry| entry.weight() > 1)
+        .map(|entry| (entry.item, entry.weight().to_string()));
+    for (key, pairs) in [("colors", Vec::from_iter(colors)), ("weights", Vec::from_iter(weights))] {
+        if !pairs.is_empty() {
+            let pairs: Vec<String> = pairs
+                .iter()
+                .map(|(item, value)| format!("{}:{value}", quoted_item(*item).as_ref()))
+                .collect();
+            text.extend([",\"", key, "\":{", &pairs.join(","), "}"]);
+        }
     }
-    *text += if before == "," { "}}" } else { "}" };
+    if problem.has_costs() {
+        text.extend([",\"cost\":", itoa::Buffer::new().format(problem.cost(option))]);
+    }
+    text.push('}');
 }
 
 /// JSON leaves some characters bare that steer a terminal, so those are escaped first.

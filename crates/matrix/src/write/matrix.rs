@@ -7,6 +7,8 @@ use crate::{Entry, NO_COLOR};
 
 pub fn matrix(named: Named, out: &mut impl Write) -> Result<(), WriteError> {
     let problem = named.problem;
+    named.refuse_costs("0/1 matrix", "use `--to dlx`, `--to lp` or `--to json`")?;
+    named.refuse_weights("0/1 matrix")?;
     let help = "use `--to dlx` or `--to json`";
     let mut entries = problem.options().flat_map(|(_, entries)| entries);
     if let Some(entry) = entries.find(|entry| entry.color() != NO_COLOR) {

@@ -39,11 +39,14 @@ pub struct Diver {
     mark: Stats,
 }
 
+#[derive(Default)]
 struct Stratum {
     /// The weight of the nodes that all dives have met in it.
     met: f64,
     /// The chances of its nodes add up here, and each whole one keeps a node.
     credit: f64,
+    /// The dive that gave the credit its random start. One start for all would favour some siblings.
+    dive: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -84,8 +87,11 @@ impl Diver {
     pub(super) fn branch(&mut self, depth: usize, tries: u32, live: u32, work: u64) -> (u32, bool) {
         self.branches.truncate(depth);
         let mut whole_until = self.branches.last().and_then(|parent| parent.whole_until);
-        let fresh = || Stratum { met: 0.0, credit: self.rng.f64() };
-        let stratum = self.strata.entry((depth, (live | 1).ilog2() as usize)).or_insert_with(fresh);
+
+        let stratum = self.strata.entry((depth, (live | 1).ilog2() as usize)).or_default();
+        if std::mem::replace(&mut stratum.dive, self.dives) != self.dives {
+            stratum.credit = self.rng.f64();
+        }
         stratum.met += self.weight;
         let mut weight = self.weight;
         if whole_until.is_none_or(|until| work >= until) {

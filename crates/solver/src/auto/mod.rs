@@ -15,6 +15,7 @@ mod payoff;
 mod sparse;
 mod task;
 mod tasks;
+mod trail;
 mod weights;
 
 use std::sync::Arc;
@@ -31,7 +32,7 @@ use self::matrix::Matrix;
 use self::payoff::{Payoff, Tactic, Trial};
 use self::sparse::Sparse;
 pub use self::task::{Lore, Task};
-pub use self::tasks::Settled;
+pub use self::trail::{Point, Settled, Trail};
 pub use self::weights::{Rule, Strategy};
 use crate::{Goal, Settings, Stats, Step};
 

@@ -33,7 +33,7 @@ pub struct Sparse {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Mark {
+pub struct Mark {
     live: usize,
     open: usize,
     trail: usize,
@@ -89,6 +89,19 @@ impl Sparse {
         let mut options = self.live.members().to_vec();
         options.sort_unstable();
         options
+    }
+
+    pub fn live(&self) -> &[OptionId] {
+        self.live.members()
+    }
+
+    pub fn is_live(&self, option: OptionId) -> bool {
+        self.live.contains(option)
+    }
+
+    /// At least the weight of the item's live options.
+    pub fn supply(&self, item: ItemId) -> u64 {
+        u64::from(self.counts[item as usize]) * self.heaviest(item)
     }
 
     pub fn open_items(&self) -> impl Iterator<Item = ItemId> {
@@ -150,7 +163,7 @@ impl Sparse {
         }
     }
 
-    fn mark(&self) -> Mark {
+    pub fn mark(&self) -> Mark {
         Mark {
             live: self.live.len,
             open: self.open.len,
@@ -166,7 +179,7 @@ pub struct SparseState<'a> {
 }
 
 impl SparseState<'_> {
-    fn exclude(&mut self, option: OptionId, walk: &mut Walk) {
+    pub fn exclude(&mut self, option: OptionId, walk: &mut Walk) {
         let sets = &mut *self.sets;
         if sets.live.remove(option) {
             let entries = self.matrix.problem.option(option);
@@ -219,12 +232,12 @@ impl SparseState<'_> {
         }
     }
 
-    fn take(&mut self, option: OptionId, walk: &mut Walk) {
+    pub fn take(&mut self, option: OptionId, walk: &mut Walk) {
         self.exclude(option, walk);
         self.include(option, ANY_ITEM, walk);
     }
 
-    fn undo(&mut self, mark: Mark) {
+    pub fn undo(&mut self, mark: Mark) {
         let sets = &mut *self.sets;
         for &option in &sets.live.order[sets.live.len..mark.live] {
             let entries = self.matrix.problem.option(option);
@@ -237,6 +250,26 @@ impl SparseState<'_> {
         (sets.live.len, sets.open.len) = (mark.live, mark.open);
         sets.untried.truncate(mark.untried);
         sets.urgent.clear();
+    }
+
+    /// Includes the forced options, and says whether every item still has a way.
+    pub fn force(&mut self, walk: &mut Walk) -> bool {
+        while let Some(item) = self.sets.urgent.pop() {
+            match self.sets.open.contains(item).then(|| self.sets.ways(item)) {
+                Some(0) => {
+                    walk.weights.failed(item);
+                    return false;
+                }
+                Some(1) => {
+                    walk.weights.tried(item);
+                    let option =
+                        self.sets.live_on(item).next().expect("an item with a way has an option");
+                    self.take(option, walk);
+                }
+                _ => {}
+            }
+        }
+        true
     }
 
     /// Goes back to the node at `depth`, and takes the next option to try out of it.
@@ -287,40 +320,27 @@ impl State for SparseState<'_> {
 
     fn examine(&mut self, depth: usize, walk: &mut Walk) -> Verdict {
         self.sets.marks.truncate(depth);
-        loop {
-            let sets = &mut *self.sets;
-            let Some(item) = sets.urgent.pop().or_else(|| sets.choose(walk)) else {
-                return Verdict::Solved { spare: sets.live.len as u32 };
+        let (item, tries) = loop {
+            if !self.force(walk) {
+                return Verdict::Dead;
+            }
+            let Some(item) = self.sets.choose(walk) else {
+                return Verdict::Solved { spare: self.sets.live.len as u32 };
             };
-            if !sets.open.contains(item) {
-                continue;
+            match self.sets.ways(item) {
+                0 | 1 => self.sets.urgent.push(item),
+                tries => break (item, tries),
             }
-            match (sets.ways(item), sets.urgent.is_empty()) {
-                (0, _) => {
-                    walk.weights.failed(item);
-                    return Verdict::Dead;
-                }
-                (1, _) => {
-                    walk.weights.tried(item);
-                    let option =
-                        sets.live_on(item).next().expect("an item with a way has an option");
-                    self.take(option, walk);
-                }
-                (_, false) => {}
-                (tries, true) => {
-                    let size = Size {
-                        options: sets.live.len,
-                        items: sets.open.len,
-                        entries: sets.live_entries,
-                    };
-                    let shrunk = self.matrix.suits_bitsets(size);
-                    return if shrunk {
-                        Verdict::Shrunk
-                    } else {
-                        Verdict::Branch { item, tries, live: size.options as u32 }
-                    };
-                }
-            }
+        };
+        let size = Size {
+            options: self.sets.live.len,
+            items: self.sets.open.len,
+            entries: self.sets.live_entries,
+        };
+        if self.matrix.suits_bitsets(size) {
+            Verdict::Shrunk
+        } else {
+            Verdict::Branch { item, tries, live: size.options as u32 }
         }
     }
 

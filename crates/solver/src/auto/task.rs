@@ -19,6 +19,27 @@ pub struct Task {
 }
 
 impl Task {
+    /// Clues about colours are left out.
+    pub fn of(clues: &[Clue]) -> Self {
+        let mut task = Self::default();
+        task.set(clues);
+        task
+    }
+
+    pub fn set(&mut self, clues: &[Clue]) {
+        self.required.clear();
+        self.forbidden.clear();
+        for clue in clues {
+            match *clue {
+                Clue::Require(option) => self.required.push(option),
+                Clue::Forbid(option) => self.forbidden.push(option),
+                Clue::RequireColor(..) | Clue::ForbidColor(..) => {}
+            }
+        }
+        self.required.sort_unstable();
+        self.required.dedup();
+    }
+
     pub fn clues(&self) -> impl Iterator<Item = Clue> {
         let required = self.required.iter().copied().map(Clue::Require);
         required.chain(self.forbidden.iter().copied().map(Clue::Forbid))

@@ -9,12 +9,6 @@ use super::task::{Lore, Task};
 use super::weights::{Rule, Strategy, Weights};
 use crate::{Goal, Step};
 
-/// The root of a task once its forced options are in. Both lists ascend.
-pub struct Settled {
-    pub taken: Vec<OptionId>,
-    pub live: Vec<OptionId>,
-}
-
 impl Auto {
     /// At a pause, takes out the part of the search that would come last, unless that is all of it.
     /// Many siblings become two tasks, or they would be handed on one at a time.
@@ -69,18 +63,19 @@ impl Auto {
         diver.settle(self.stats())
     }
 
-    /// `None` if the task is seen to have no solution. It can look ahead only on bitsets.
-    pub fn settle(&mut self, task: &Task, looks_ahead: bool) -> Option<Settled> {
-        let weights = Weights::new(Strategy { rule: Rule::Fewest, looks_ahead }, 0);
+    /// The ascending options that the task's root has taken or left live, after looking ahead if
+    /// it suits bitsets.
+    pub fn survivors(&mut self, task: &Task) -> Vec<OptionId> {
+        let weights = Weights::new(Strategy { rule: Rule::Fewest, looks_ahead: true }, 0);
         self.start(task, Some(Lore { weights, ..Lore::new(u64::MAX) }), Goal::Count);
-        let live = match (self.run(0, &mut Vec::new()), &self.sparse) {
-            (Step::Done, _) if self.stats().solutions == 0 => return None,
+        let mut options = match (self.run(0, &mut Vec::new()), &self.sparse) {
+            (Step::Done, _) if self.stats().solutions == 0 => return Vec::new(),
             (Step::Done, _) => Vec::new(),
             (_, Some(sparse)) if self.tables.is_empty() => sparse.live_options(),
             _ => self.tables.live_options(),
         };
-        let mut taken = self.walk.path.clone();
-        taken.sort_unstable();
-        Some(Settled { taken, live })
+        options.extend(&self.walk.path);
+        options.sort_unstable();
+        options
     }
 }

@@ -14,7 +14,7 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use crate::Settings;
-use crate::auto::{Auto, Task};
+use crate::auto::{Task, Trail};
 use crate::residual::Residual;
 
 const MOST_TASKS: usize = 30_000;
@@ -26,7 +26,7 @@ const MOST_COMPANIONS: usize = 7;
 const MOST_IDLE: usize = 16;
 
 pub struct Forest {
-    auto: Auto,
+    trail: Trail,
     /// The largest last.
     open: Vec<Node>,
     leaves: Vec<Node>,
@@ -77,7 +77,7 @@ impl Forest {
             idle: 1,
         };
         Self {
-            auto: Auto::new(problem, settings),
+            trail: Trail::new(problem, &settings),
             open: vec![root],
             leaves: Vec::new(),
             budget: budget.min(MOST_WORK),
@@ -135,10 +135,9 @@ impl Forest {
 
     /// The children, each with whether it is known to keep some symmetry. `None` for a leaf.
     fn branch(&mut self, node: &Node, work: &mut u64) -> Option<Vec<(Node, bool)>> {
-        let Some(root) = self.auto.settle(&node.task, false) else { return Some(Vec::new()) };
-        let rest = Residual::new(self.auto.problem(), &root);
-        *work += self.auto.stats().work
-            + (40 * rest.problem.entry_count() + 20 * self.auto.problem().items().len()) as u64;
+        let Some(root) = self.trail.settle(&node.task, work) else { return Some(Vec::new()) };
+        let rest = Residual::new(self.trail.problem(), &root);
+        *work += (40 * rest.problem.entry_count() + 20 * self.trail.problem().items().len()) as u64;
         let group =
             self.group(&rest.problem, &[], work).filter(|group| !group.generators.is_empty())?;
         let choices = rest.choices();
@@ -217,9 +216,7 @@ impl Forest {
                 1u32,
             )];
             while let Some((mut task, mut companions, count)) = pending.pop() {
-                let root = self.auto.settle(&task, false);
-                *work += self.auto.stats().work + 6 * rest.origins.len() as u64;
-                let Some(root) = root else { continue };
+                let Some(root) = self.trail.settle(&task, work) else { continue };
                 companions.retain(|other| {
                     [&root.live, &root.taken]
                         .iter()

@@ -12,7 +12,7 @@ use exacta_matrix::Problem;
 use num_bigint::BigUint;
 
 use self::forest::{Forest, Weights};
-use crate::auto::{Auto, Task};
+use crate::auto::{Task, Trail};
 use crate::pilot::Pilot;
 use crate::residual::Residual;
 use crate::sweep::Sweep;
@@ -201,8 +201,8 @@ impl Census {
     }
 
     fn take_apart(&mut self, whole: &mut Pilot) {
-        let mut auto = Auto::new(whole.problem().clone(), self.settings);
-        let root = auto.settle(whole.root(), false);
+        let root = Trail::new(whole.problem().clone(), &self.settings)
+            .settle(whole.root(), &mut self.dropped.work);
         self.dropped.work += SET_UP_WORK * whole.problem().entry_count() as u64 / 2;
         let Some(root) = root else { return self.finish_part(whole, BigUint::ZERO) };
         self.later = Residual::parts(whole.problem(), &root)

@@ -14,14 +14,14 @@ use exacta_symmetry::{Group, Orbit, Orbits};
 use num_bigint::BigUint;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::auto::{Auto, Task};
+use crate::auto::{Task, Trail};
 use crate::residual::Residual;
-use crate::sieve::Sieve;
-use crate::{Goal, Halt, Query, Settings, Stats, Step};
+use crate::{Goal, Halt, Objective, Query, Search, Settings, Stats, Step};
 
 pub struct Orderly {
-    auto: Auto,
-    pub sieve: Sieve,
+    trail: Trail,
+    pub leaves: Search,
+    objective: Option<Objective>,
     group: Arc<Group>,
     distinct: Option<Arc<[bool]>>,
     goal: Goal,
@@ -30,7 +30,7 @@ pub struct Orderly {
     /// The node that is to be looked at next, and the order of the group of the leaf being searched.
     next: Option<(Task, Group)>,
     leaf_order: Option<BigUint>,
-    /// The classes so far, and the effort that the sieve's own figures leave out.
+    /// The classes so far, and the effort that the leaf's own figures leave out.
     own: Stats,
     /// The solutions in those classes.
     pub plain: BigUint,
@@ -56,8 +56,9 @@ impl Orderly {
         settings: Settings,
     ) -> Self {
         Self {
-            auto: Auto::new(problem.clone(), settings),
-            sieve: Sieve::new(problem, settings),
+            trail: Trail::new(problem.clone(), &settings),
+            leaves: Search::new(problem, settings),
+            objective: query.objective,
             group: group.clone(),
             distinct: query.distinct.cloned(),
             goal: query.goal,
@@ -72,7 +73,7 @@ impl Orderly {
     }
 
     pub fn stats(&self) -> Stats {
-        let leaf = if self.leaf_order.is_some() { self.sieve.stats() } else { Stats::default() };
+        let leaf = if self.leaf_order.is_some() { self.leaves.stats() } else { Stats::default() };
         Stats { solutions: self.own.solutions, ..self.own.then(leaf) }
     }
 
@@ -86,7 +87,7 @@ impl Orderly {
             if let Some((task, group)) = self.next.take() {
                 self.visit(task, group);
             } else if self.leaf_order.is_some() {
-                match self.sieve.run(left, |_| Ok::<_, Halt<E>>(true))? {
+                match self.leaves.run_unchecked(left) {
                     Step::Paused => break,
                     Step::Done => (self.own, self.leaf_order) = (self.stats(), None),
                     Step::Solution if self.accepts(&mut check)? && self.goal != Goal::Count => {
@@ -110,9 +111,7 @@ impl Orderly {
 
     /// Makes the node a branch, or starts to search it if its group fixes all that it leaves open.
     fn visit(&mut self, task: Task, group: Group) {
-        let root = self.auto.settle(&task, false);
-        self.own.work += self.auto.stats().work + 10 * self.auto.problem().option_count() as u64;
-        let Some(root) = root else { return };
+        let Some(root) = self.trail.settle(&task, &mut self.own.work) else { return };
         let open: Vec<OptionId> =
             root.live.iter().copied().filter(|&option| self.is_visible(option)).collect();
         if group
@@ -121,16 +120,17 @@ impl Orderly {
         {
             let goal = if self.goal == Goal::Find { Goal::Find } else { Goal::List };
             let clues: Vec<Clue> = task.clues().collect();
-            self.sieve.start(Query {
+            self.leaves.start(Query {
                 clues: &clues,
                 goal,
                 distinct: self.distinct.as_ref(),
+                objective: self.objective,
                 ..Query::default()
             });
             self.leaf_order = Some(group.order());
             return;
         }
-        let rest = Residual::new(self.auto.problem(), &root);
+        let rest = Residual::new(self.trail.problem(), &root);
         self.own.work += 40 * rest.problem.entry_count() as u64;
         let choices = rest.choices().into_iter().map(|options| {
             Vec::from_iter(options.iter().map(|&option| rest.origins[option as usize]))
@@ -165,18 +165,18 @@ impl Orderly {
                 orbit.map_or_else(|| node.group.clone(), |orbit| node.group.stabilizer(orbit));
             self.own.work += (50
                 * group.generators().count().pow(2)
-                * self.auto.problem().option_count()) as u64;
+                * self.trail.problem().option_count()) as u64;
             self.next = Some((task, group));
         }
     }
 
-    /// Whether the sieve's solution stands for a class, and that passes the check.
+    /// Whether the leaf's solution stands for a class, and that passes the check.
     fn accepts<E>(
         &mut self,
         check: &mut impl FnMut(&[OptionId]) -> Result<bool, E>,
     ) -> Result<bool, Halt<E>> {
         let visible: Vec<OptionId> = self
-            .sieve
+            .leaves
             .solution()
             .iter()
             .copied()
@@ -200,7 +200,7 @@ impl Orderly {
         &mut self,
         check: &mut impl FnMut(&[OptionId]) -> Result<bool, E>,
     ) -> Result<bool, Halt<E>> {
-        let first = self.sieve.solution().to_vec();
+        let first = self.leaves.solution().to_vec();
         let passes = check(&first).map_err(Halt::Check)?;
         let (mut seen, mut pending) = (FxHashSet::from_iter([first.clone()]), vec![first.clone()]);
         while let Some(member) = pending.pop() {

@@ -74,18 +74,7 @@ impl Pilot {
 
     /// Clues about colours must be built into the problem.
     pub fn start(&mut self, clues: &[Clue], goal: Goal) {
-        let Task { required, forbidden, .. } = &mut self.root;
-        required.clear();
-        forbidden.clear();
-        for clue in clues {
-            match *clue {
-                Clue::Require(option) => required.push(option),
-                Clue::Forbid(option) => forbidden.push(option),
-                Clue::RequireColor(..) | Clue::ForbidColor(..) => {}
-            }
-        }
-        required.sort_unstable();
-        required.dedup();
+        self.root.set(clues);
         self.forest = None;
         self.solo.start(&self.root, None, goal);
         (self.goal, self.stage, self.stats, self.strategy) =

@@ -10,9 +10,7 @@ use crate::auto::{Auto, Task};
 /// Drops the options that clues and forced moves rule out or that block some item, and each item
 /// that says nothing, or nothing but what an earlier one says.
 pub fn reduce(auto: &mut Auto, root: &Task, work: &mut u64) -> Problem {
-    let mut kept =
-        auto.settle(root, true).map_or(Vec::new(), |root| [root.taken, root.live].concat());
-    kept.sort_unstable();
+    let kept = auto.survivors(root);
     let problem = auto.problem();
     *work += auto.stats().work + 50 * problem.entry_count() as u64;
     let mut columns = vec![Vec::new(); problem.items().len()];

@@ -333,8 +333,9 @@ impl Shard {
                 }
             }
         }
+        let before = self.bytes;
         with_words!(words, file(self, children, parents));
         let each = 25 + 4 * (words + parents.limbs()) + if self.bytes > 1 << 22 { 40 } else { 0 };
-        (children.len() / (1 + words) * each) as u64
+        (children.len() / (1 + words) * each + self.bytes - before) as u64
     }
 }

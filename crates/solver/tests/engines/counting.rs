@@ -11,7 +11,7 @@ use num_bigint::BigUint;
 
 use crate::{LINKS, Solutions, brute_force, list, plain, random, sorted};
 
-fn finish(
+pub fn finish(
     search: &mut Search,
     query: Query,
     passes: fn(&[OptionId]) -> bool,
@@ -114,7 +114,7 @@ fn least_images(
 #[test]
 fn classes_and_their_representatives_match_brute_force() {
     let mut merged = 0;
-    for seed in 0..2200 {
+    for seed in 0..2600 {
         let rng = &mut Rng::with_seed(seed);
         let (problem, declared) = random::symmetric(rng, 12);
         let (problem, options) = (Arc::new(problem.clone()), problem.option_count());

@@ -1,5 +1,6 @@
 //! Every engine, under random settings, against brute force and against each other.
 
+mod best;
 mod counting;
 mod random;
 

@@ -71,6 +71,8 @@ pub fn settings(rng: &mut Rng) -> Settings {
         sweep_share: *rng.choice(&[0.0, 0.015, 1e12]).unwrap(),
         symmetry_share: *rng.choice(&[0.0, 0.03, 1e12]).unwrap(),
         states_for_threads: *rng.choice(&[2, 8, 1 << 13]).unwrap(),
+        first_round: *rng.choice(&[1, 3, 1 << 10]).unwrap(),
+        listing_share: *rng.choice(&[0, 1, 24, 24, 24]).unwrap(),
         portable: rng.bool(),
         bitset_options: *rng.choice(&[0, 3, 6, 50, 200, 1 << 16]).unwrap(),
         cache_words: *rng.choice(&[1, 40, 1 << 20]).unwrap(),

@@ -7,8 +7,11 @@
 //!
 //! This engine shares only the [`Problem`] with the other, so each is a check on the other.
 
+mod pricing;
+
 use exacta_matrix::{Color, Item, NO_COLOR, OptionId, Problem};
 
+use self::pricing::Pricing;
 use crate::{Goal, Stats, Step};
 
 /// An entry of an option. Node `i` is instead the head of the list of item `i`.
@@ -63,6 +66,7 @@ pub struct Links {
     /// Whether the last move went down the tree, to a position not yet looked at.
     advancing: bool,
     goal: Goal,
+    pricing: Option<Box<Pricing>>,
     /// A rough cost of one node, since counting each update would slow it down.
     node_work: u64,
     pub stats: Stats,
@@ -77,6 +81,8 @@ impl Links {
                 let Some(level) = self.levels.pop() else { return Step::Done };
                 self.take_back(level);
                 level
+            } else if self.pricing.is_some() && self.is_too_dear() {
+                continue;
             } else if let Some((item, tries_left)) = self.choose_item() {
                 if tries_left <= 0 {
                     continue;
@@ -309,6 +315,7 @@ impl Links {
             set_aside: Vec::new(),
             advancing: true,
             goal,
+            pricing: None,
             node_work: 100 + problem.entry_count() as u64 / 4,
             stats: Stats::default(),
         };
