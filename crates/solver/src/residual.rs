@@ -78,6 +78,7 @@ impl Residual {
                 ));
             }
             builder.add_option(&entries).expect(FITS);
+            builder.price_last(whole.cost(option));
         }
         Self { problem: builder.finish(), origins: options.to_vec() }
     }

@@ -49,9 +49,13 @@ impl Trail {
         let is_consistent = self.restart(task);
         *work += self.work() - before
             + (10 * self.matrix.quotas.len() + 3 * self.problem().option_count()) as u64;
+        is_consistent.then(|| self.settled())
+    }
+
+    pub fn settled(&self) -> Settled {
         let mut taken = self.taken().to_vec();
         taken.sort_unstable();
-        is_consistent.then(|| Settled { taken, live: self.sparse.live_options() })
+        Settled { taken, live: self.sparse.live_options() }
     }
 
     /// Takes or drops each option, then makes the forced moves.

@@ -9,7 +9,7 @@ use super::lp::{Basis, Outcome};
 use super::tree::Tree;
 
 /// The records from which an option's history is trusted.
-const RELIABLE: f32 = 2.0;
+const RELIABLE: f32 = 1.0;
 const TRIAL_PIVOTS: usize = 20;
 /// The trials in a row that may fail to find a better option.
 const PATIENCE: usize = 4;
@@ -73,8 +73,14 @@ fn score(gains: [f64; 2]) -> f64 {
 }
 
 impl Tree {
-    /// The child to search first, and whether its sibling is proved to have no solution.
-    pub(super) fn choose_branch(&mut self, basis: &Basis, objective: f64) -> (Branch, bool) {
+    /// The child to search first, and whether its sibling is proved to have no solution. The options
+    /// of an orbit are alike, so any one serves.
+    pub(super) fn choose_branch(
+        &mut self,
+        basis: &Basis,
+        objective: f64,
+        orbit: Option<&[OptionId]>,
+    ) -> (Branch, bool) {
         let taking = |(option, share)| Branch { option, takes: true, share };
         let support: Vec<Branch> = self
             .simplex
@@ -82,6 +88,11 @@ impl Tree {
             .filter(|&(option, _)| self.trail.is_live(option))
             .map(taking)
             .collect();
+        if let Some(branch) =
+            orbit.and_then(|orbit| support.iter().find(|branch| orbit.contains(&branch.option)))
+        {
+            return (*branch, false);
+        }
         let rated = |&branch: &Branch| {
             (score([branch, branch.sibling()].map(|branch| self.history.gain(branch))), branch)
         };

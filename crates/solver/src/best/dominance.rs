@@ -2,7 +2,10 @@
 
 use exacta_matrix::{Entry, ItemId, OptionId};
 
+use exacta_symmetry::{Graph, find};
+
 use crate::auto::Trail;
+use crate::residual::Residual;
 
 /// The pairs that are compared, for each live option.
 const EFFORT: usize = 60;
@@ -68,4 +71,29 @@ pub fn dominated(trail: &Trail, costs: &[i128], work: &mut u64) -> Vec<OptionId>
         }
     }
     dominated
+}
+
+/// The largest orbit of one of these options under the node's symmetries, unless they are all fixed.
+/// A child without that option needs none of the orbit, since its sibling has an image of each
+/// solution with one (Ostrowski and others, 2011).
+pub fn largest_orbit(
+    trail: &Trail,
+    options: impl Iterator<Item = OptionId>,
+    work: &mut u64,
+) -> Option<Vec<OptionId>> {
+    let rest = Residual::new(trail.problem(), &trail.settled());
+    let mut graph = Graph::new(&rest.problem, |_| 0);
+    let group = find(&mut graph, 100_000 + 5000 * rest.problem.entry_count().min(20_000) as u64);
+    *work += graph.work + 40 * rest.problem.entry_count() as u64;
+    let orbits = group?.orbits;
+    let roots = options
+        .filter_map(|option| Some(orbits.root(rest.origins.binary_search(&option).ok()? as u32)));
+    let root = roots.max_by_key(|&root| orbits.size(root)).filter(|&root| orbits.size(root) > 1)?;
+    Some(
+        (0..)
+            .zip(rest.origins)
+            .filter(|&(number, _)| orbits.root(number) == root)
+            .map(|(_, option)| option)
+            .collect(),
+    )
 }

@@ -129,7 +129,7 @@ impl Source {
             .listing
             .as_ref()
             .and_then(Solver::pilot)
-            .is_some_and(|pilot| pilot.forecast() < 4.0 * bounded as f64);
+            .is_some_and(|pilot| listed < bounded && pilot.forecast() < 4.0 * bounded as f64);
         let lists = if self.aim == Aim::Each {
             self.listing_won
         } else if is_in_sight {

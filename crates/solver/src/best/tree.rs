@@ -17,7 +17,7 @@ use crate::auto::{Point, Task, Trail};
 use crate::{Settings, Stats, Step};
 
 /// The bytes of the nodes that wait. With more, the search stays depth first.
-const MOST_WAITING_BYTES: usize = 48 << 20;
+const MOST_WAITING_BYTES: usize = 12 << 20;
 /// The pivots between two looks at the work.
 const PIVOTS: usize = 50;
 /// The nodes of a probe for each item.
@@ -63,9 +63,12 @@ struct Probe {
     last_node: u64,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Node {
     least: i128,
+    /// The orbit that it drops with its branch's option, and the ancestors in a row that had no symmetry.
+    drops: Vec<OptionId>,
+    asymmetric: u8,
     /// From its parent, with the parent's basis and objective.
     branch: Option<(Branch, Arc<Basis>, f64)>,
     /// The pivots that it has had. Its relaxation is loaded unless that is 0.
@@ -75,7 +78,7 @@ struct Node {
 impl Tree {
     pub fn new(problem: Arc<Problem>, costs: Arc<[i128]>, settings: &Settings) -> Self {
         Self {
-            simplex: Simplex::new(&problem, &costs),
+            simplex: Simplex::new(&problem, &costs, settings.level()),
             bound: Bound::new(&costs),
             history: History::new(costs.len()),
             trail: Trail::new(problem, settings),
@@ -106,8 +109,7 @@ impl Tree {
             may_have_solutions =
                 self.trail.decide(dominated.into_iter().map(|option| (option, false)));
         }
-        self.node =
-            may_have_solutions.then_some(Node { least: i128::MIN, branch: None, pivots: 0 });
+        self.node = may_have_solutions.then_some(Node { least: i128::MIN, ..Node::default() });
     }
 
     fn clear(&mut self) {
@@ -159,8 +161,10 @@ impl Tree {
     /// A local search gets a fifth of the work at first, and less as it goes on without success.
     fn search_locally(&mut self, solution: &mut Vec<OptionId>) -> bool {
         let others = self.stats().work - self.local_work;
-        let Some(local) =
-            self.local.as_mut().filter(|local| 4 * self.local_work + 12 * local.fruitless < others)
+        let Some(local) = self
+            .local
+            .as_mut()
+            .filter(|local| 4 * (self.local_work + 3 * local.fruitless) < others)
         else {
             return false;
         };
@@ -292,9 +296,23 @@ impl Tree {
         }
         self.simplex.tidy();
         let basis = Arc::new(self.simplex.basis());
-        let (branch, sibling_is_dead) = self.choose_branch(&basis, objective);
-        let child =
-            |branch| Node { branch: Some((branch, basis.clone(), objective)), ..again.clone() };
+        let seeks_symmetry =
+            self.aim == Aim::OneBest && self.probe.is_none() && again.asymmetric < 2;
+        let fractions = self
+            .simplex
+            .support()
+            .filter(|&(_, share)| share < 1.0 - 1e-6)
+            .map(|(option, _)| option);
+        let orbit = seeks_symmetry
+            .then(|| dominance::largest_orbit(&self.trail, fractions, &mut self.own_work))
+            .flatten();
+        let (branch, sibling_is_dead) = self.choose_branch(&basis, objective, orbit.as_deref());
+        let child = |branch: Branch| Node {
+            drops: orbit.clone().filter(|_| !branch.decision().1).unwrap_or_default(),
+            asymmetric: if orbit.is_some() { 0 } else { again.asymmetric.saturating_add(1) },
+            branch: Some((branch, basis.clone(), objective)),
+            ..again
+        };
         if !sibling_is_dead {
             self.siblings.push_back((
                 self.trail.point(),
@@ -309,8 +327,11 @@ impl Tree {
     fn enter(&mut self, node: Node) {
         self.nodes += 1;
         let Some((branch, basis, _)) = &node.branch else { return };
-        self.decisions.push(branch.decision());
-        if self.trail.decide([branch.decision()]) {
+        let depth = self.decisions.len();
+        self.decisions.extend(
+            [branch.decision()].into_iter().chain(node.drops.iter().map(|&option| (option, false))),
+        );
+        if self.trail.decide(self.decisions[depth..].iter().copied()) {
             self.simplex.restore(basis);
             self.node = Some(node);
         }
@@ -329,11 +350,10 @@ impl Tree {
         let unlikely =
             root.bound.unlikely(options).into_iter().filter(|&option| self.trail.is_live(option));
         let unlikely: Vec<_> = unlikely.map(|option| (option, false)).collect();
-        self.node = self.trail.decide(unlikely).then_some(Node {
-            least: root.bound.least(),
-            branch: None,
-            pivots: 0,
-        });
+        self.node = self
+            .trail
+            .decide(unlikely)
+            .then_some(Node { least: root.bound.least(), ..Node::default() });
         true
     }
 
@@ -366,7 +386,7 @@ impl Tree {
                 && let Some(root) = &self.root
             {
                 self.simplex.restore(&root.basis);
-                self.node = Some(Node { least: root.bound.least(), branch: None, pivots: 0 });
+                self.node = Some(Node { least: root.bound.least(), ..Node::default() });
             }
             return self.root.is_some();
         }
@@ -417,7 +437,7 @@ impl Tree {
             let lowest = self.least() as f64;
             let has_lasted = self.nodes - self.nodes_at_jump > 30 + 2 * *depth as u64;
             next.least as f64 > lowest
-                && (has_lasted || next.least as f64 - lowest > 0.3 * (self.cutoff as f64 - lowest))
+                && (has_lasted || next.least as f64 - lowest > 0.5 * (self.cutoff as f64 - lowest))
         };
         self.aim != Aim::Each && self.probe.is_none() && has_room && is_far()
     }

@@ -13,7 +13,16 @@ use crate::{LINKS, Solutions, brute_force, list, random};
 
 fn priced(problem: &Problem, rng: &mut Rng) -> Arc<Problem> {
     let range = rng
-        .choice([1..2, 0..3, 1..100, -5..6, -1000..10, i64::MIN..i64::MAX, 1 << 60..(1 << 60) + 3])
+        .choice([
+            1..2,
+            1..2,
+            0..3,
+            1..100,
+            -5..6,
+            -1000..10,
+            i64::MIN..i64::MAX,
+            1 << 60..(1 << 60) + 3,
+        ])
         .unwrap();
     let mut builder = Builder::with_items_of(problem);
     for option in 0..problem.option_count() as OptionId {
@@ -125,13 +134,15 @@ fn small_rankings_match_brute_force() {
         let problem = priced(
             &if seed % 4 == 0 {
                 covering(rng, items as u32, options)
+            } else if seed % 4 == 1 {
+                random::symmetric(rng, 10).0
             } else {
                 random::problem(rng, items, options, 1..4)
             },
             rng,
         );
         let clues = if rng.u8(..3) == 0 { random::clues(rng, &problem) } else { Vec::new() };
-        let distinct: Arc<[bool]> = (0..options).map(|_| rng.bool()).collect();
+        let distinct: Arc<[bool]> = (0..problem.option_count()).map(|_| rng.bool()).collect();
         let query = Query {
             clues: &clues,
             checked: rng.u8(..3) == 0,

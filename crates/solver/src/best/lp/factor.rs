@@ -21,11 +21,10 @@ struct Etas {
 }
 
 impl Etas {
-    fn truncate(&mut self, count: usize) {
-        self.heads.truncate(count);
-        let end = self.heads.last().map_or(0, |head| head.2 as usize);
-        self.places.truncate(end);
-        self.values.truncate(end);
+    fn clear(&mut self) {
+        self.heads.clear();
+        self.places.clear();
+        self.values.clear();
     }
 
     fn add(&mut self, place: usize, value: f64) {
@@ -85,9 +84,11 @@ impl Etas {
 pub struct Factor {
     lower: Etas,
     upper: Etas,
-    updates: Etas,
+    /// The place and the pivot's reciprocal of each update, and its whole column, which is seldom sparse.
+    updates: Vec<(usize, f64)>,
+    update_columns: Vec<f64>,
     /// A number that no other inverse has had: after the factors were made, and after each update.
-    versions: Vec<(u64, usize)>,
+    versions: Vec<u64>,
     last_version: u64,
     /// What the factors took to make, and what the updates have added to solves since.
     making_work: u64,
@@ -98,9 +99,9 @@ impl Factor {
     /// Factors the columns, of which those from `columns.len()` on are slacks. It puts each in its
     /// place, and a slack in place of each that depends on the others. Gives the work.
     pub fn make(&mut self, columns: &Columns, basic: &mut [u32]) -> u64 {
-        [&mut self.lower, &mut self.upper, &mut self.updates]
-            .into_iter()
-            .for_each(|etas| etas.truncate(0));
+        [&mut self.lower, &mut self.upper].into_iter().for_each(Etas::clear);
+        self.updates.clear();
+        self.update_columns.clear();
         let (rows, first_slack) = (basic.len(), columns.len() as u32);
         let mut is_done = vec![false; rows];
         basic
@@ -162,63 +163,92 @@ impl Factor {
 
     fn stamp(&mut self) {
         self.last_version += 1;
-        self.versions.push((self.last_version, self.updates.heads.len()));
+        self.versions.push(self.last_version);
     }
 
     pub fn version(&self) -> u64 {
-        self.versions.last().map_or(0, |version| version.0)
+        self.versions.last().copied().unwrap_or(0)
     }
 
     /// Goes back to an earlier inverse by dropping updates, and says whether it could.
     pub fn revert(&mut self, version: u64) -> bool {
-        let Ok(index) = self.versions.binary_search_by_key(&version, |version| version.0) else {
-            return false;
-        };
-        self.updates.truncate(self.versions[index].1);
+        let Ok(index) = self.versions.binary_search(&version) else { return false };
+        self.update_columns.truncate(self.update_columns.len() / self.updates.len().max(1) * index);
+        self.updates.truncate(index);
         self.versions.truncate(index + 1);
         true
     }
 
     /// Puts in `place` the column whose solution is `solved`.
     pub fn update(&mut self, place: usize, solved: &[f64]) {
-        for (row, &value) in solved.iter().enumerate() {
-            if value.abs() > ZERO && row != place {
-                self.updates.add(row, value);
-            }
-        }
-        self.updates.close(place, solved[place]);
-        self.update_work += 4 * self.updates.places.len() as u64;
+        let start = self.update_columns.len();
+        self.update_columns.extend_from_slice(solved);
+        self.update_columns[start + place] = 0.0;
+        self.updates.push((place, solved[place].recip()));
+        self.update_work += self.update_columns.len() as u64;
         self.stamp();
     }
 
     /// Whether the updates have cost as much as new factors would, or may have gathered errors.
     pub fn is_stale(&self) -> bool {
-        self.update_work > self.making_work && self.versions.len() > 4 || self.versions.len() > 100
+        2 * self.update_work > 3 * self.making_work && self.versions.len() > 4
+            || self.versions.len() > 100
     }
 
     /// Of one solve.
     pub fn work(&self) -> u64 {
-        [&self.lower, &self.upper, &self.updates]
-            .iter()
-            .map(|etas| (6 * etas.heads.len() + 3 * etas.places.len() / 2) as u64)
-            .sum()
+        let sparse = |etas: &Etas| 10 * etas.heads.len() + 3 * etas.places.len() / 2;
+        (sparse(&self.lower) + sparse(&self.upper) + self.update_columns.len() / 4) as u64
     }
 
     /// Multiplies by the inverse.
+    #[inline(always)]
     pub fn solve(&self, vector: &mut [f64]) {
-        (0..self.lower.heads.len()).for_each(|eta| self.lower.apply(eta, vector));
-        (0..self.upper.heads.len()).rev().for_each(|eta| self.upper.apply(eta, vector));
-        (0..self.updates.heads.len()).for_each(|eta| self.updates.apply(eta, vector));
+        for eta in 0..self.lower.heads.len() {
+            self.lower.apply(eta, vector);
+        }
+        for eta in (0..self.upper.heads.len()).rev() {
+            self.upper.apply(eta, vector);
+        }
+        for (&(place, reciprocal), column) in
+            self.updates.iter().zip(self.update_columns.chunks_exact(vector.len().max(1)))
+        {
+            if vector[place].abs() > ZERO {
+                let factor = vector[place] * reciprocal;
+                vector.iter_mut().zip(column).for_each(|(own, value)| *own -= factor * value);
+                vector[place] = factor;
+            }
+        }
     }
 
     /// Multiplies by the inverse's transpose.
+    #[inline(always)]
     pub fn solve_transposed(&self, vector: &mut [f64]) {
-        (0..self.updates.heads.len())
-            .rev()
-            .for_each(|eta| self.updates.apply_transposed(eta, vector));
-        (0..self.upper.heads.len()).for_each(|eta| self.upper.apply_transposed(eta, vector));
-        (0..self.lower.heads.len()).rev().for_each(|eta| self.lower.apply_transposed(eta, vector));
+        for (&(place, reciprocal), column) in
+            self.updates.iter().zip(self.update_columns.chunks_exact(vector.len().max(1))).rev()
+        {
+            vector[place] = (vector[place] - dot(vector, column)) * reciprocal;
+        }
+        for eta in 0..self.upper.heads.len() {
+            self.upper.apply_transposed(eta, vector);
+        }
+        for eta in (0..self.lower.heads.len()).rev() {
+            self.lower.apply_transposed(eta, vector);
+        }
     }
+}
+
+/// Adds in a fixed order that suits vectors, so that every processor rounds alike.
+#[inline(always)]
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+    let ((a, last_a), (b, last_b)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let mut sums = [0.0; 8];
+    for (a, b) in a.iter().zip(b) {
+        sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
+    }
+    let halves: [f64; 4] = std::array::from_fn(|lane| sums[lane] + sums[lane + 4]);
+    last_a.iter().zip(last_b).map(|(a, b)| a * b).sum::<f64>()
+        + ((halves[0] + halves[2]) + (halves[1] + halves[3]))
 }
 
 /// Picks the columns so that few new entries appear: one that is alone in a row, or else the shortest.

@@ -9,9 +9,10 @@ mod columns;
 mod factor;
 
 use exacta_matrix::{OptionId, Problem};
+use fearless_simd::{Level, dispatch};
 
 use self::columns::Columns;
-use self::factor::Factor;
+use self::factor::{Factor, dot};
 
 const FEASIBLE: f64 = 1e-7;
 const OPTIMAL: f64 = 1e-8;
@@ -46,6 +47,7 @@ struct Free {
 
 pub struct Simplex {
     columns: Columns,
+    level: Level,
     /// Scaled, and a little perturbed against ties.
     costs: Vec<f64>,
     pub unit: f64,
@@ -69,7 +71,7 @@ pub struct Simplex {
 }
 
 impl Simplex {
-    pub fn new(problem: &Problem, costs: &[i128]) -> Self {
+    pub fn new(problem: &Problem, costs: &[i128], level: Level) -> Self {
         let (columns, rows) = (Columns::new(problem), problem.items().len());
         let unit = (costs.iter().map(|cost| cost.abs()).max().unwrap_or(0) as f64 / 1e5).max(1.0);
         let mut rng = fastrand::Rng::with_seed(1);
@@ -79,6 +81,7 @@ impl Simplex {
                 .map(|&cost| cost as f64 / unit + 2e-5 * (0.2 + rng.f64()))
                 .collect(),
             unit,
+            level,
             factor: Factor::default(),
             basic: (columns.len() as u32..).take(rows).collect(),
             values: vec![0.0; rows],
@@ -124,6 +127,7 @@ impl Simplex {
     }
 
     /// Whatever is kept by place moves with its variable.
+    #[inline(never)]
     fn refactor(&mut self) {
         let before = self.basic.clone();
         self.work += self.factor.make(&self.columns, &mut self.basic);
@@ -234,6 +238,11 @@ impl Simplex {
 
     /// Pivots at most `pivots` times. A trial keeps the factors, so that it can be taken back.
     pub fn solve(&mut self, cutoff: f64, pivots: usize, is_trial: bool) -> Outcome {
+        dispatch!(self.level, _simd => self.iterate(cutoff, pivots, is_trial))
+    }
+
+    #[inline(always)]
+    fn iterate(&mut self, cutoff: f64, pivots: usize, is_trial: bool) -> Outcome {
         for _ in 0..pivots {
             if self.objective() > cutoff {
                 return Outcome::Beyond;
@@ -250,17 +259,23 @@ impl Simplex {
     }
 
     /// The place of the variable to leave, and how far it is above its bounds, or below if negative.
-    fn leaving(&self) -> Option<(usize, f64)> {
-        let (mut best, mut steepest) = (None, 0.0);
-        for (place, ((value, [low, high]), norm)) in
-            self.values.iter().zip(&self.bounds).zip(&self.norms).enumerate()
-        {
-            let excess = (value - high).max(0.0) + (value - low).min(0.0);
-            if excess * excess > (steepest * norm).max(FEASIBLE * FEASIBLE) {
-                (best, steepest) = (Some((place, excess)), excess * excess / norm);
-            }
+    #[inline(always)]
+    fn leaving(&mut self) -> Option<(usize, f64)> {
+        let excess =
+            |value: f64, [low, high]: [f64; 2]| value - larger(low, -larger(-value, -high));
+        let rows = self.values.iter().zip(&self.bounds).zip(&self.norms);
+        for (steepness, ((&value, &bounds), norm)) in self.scratch[0].iter_mut().zip(rows) {
+            let square = excess(value, bounds).powi(2);
+            *steepness = if square > FEASIBLE * FEASIBLE { square / norm } else { 0.0 };
         }
-        best
+        // Numbers that are not negative order as their bits do, and integers compare in vectors.
+        let steepest = self.scratch[0]
+            .iter()
+            .map(|steepness| steepness.to_bits())
+            .max()
+            .filter(|&bits| bits > 0)?;
+        let place = self.scratch[0].iter().position(|steepness| steepness.to_bits() == steepest)?;
+        Some((place, excess(self.values[place], self.bounds[place])))
     }
 
     fn range(&self, variable: u32) -> [f64; 2] {
@@ -271,6 +286,7 @@ impl Simplex {
 
     /// Moves the duals along the pivot row for as long as that raises the objective, flipping the
     /// variables that it passes. Gives the one at which it stops.
+    #[inline(always)]
     fn entering(&mut self, place: usize, excess: f64) -> Option<(usize, usize)> {
         self.pivot_row.fill(0.0);
         self.pivot_row[place] = excess.signum();
@@ -287,7 +303,7 @@ impl Simplex {
                     self.pivot_row[row]
                 };
                 let sign = if free.is_high { -1.0 } else { 1.0 };
-                let (entry, reduced) = (sign * free.entry, (sign * free.reduced).max(0.0));
+                let (entry, reduced) = (sign * free.entry, larger(sign * free.reduced, 0.0));
                 if (entry > SMALLEST_PIVOT) & (reduced <= furthest * entry) {
                     self.candidates.push((reduced / entry, kind, index));
                     let width = if kind == 0 {
@@ -333,7 +349,9 @@ impl Simplex {
         self.objective += step * excess.abs()
             - flipped.iter().map(|candidate| (step - candidate.0) * drop(candidate)).sum::<f64>();
         self.flip(chosen.min(stop));
-        self.free.iter_mut().flatten().for_each(|free| free.reduced -= step * free.entry);
+        for list in &mut self.free {
+            list.iter_mut().for_each(|free| free.reduced -= step * free.entry);
+        }
         self.duals
             .iter_mut()
             .zip(&self.pivot_row)
@@ -343,6 +361,7 @@ impl Simplex {
     }
 
     /// Takes the first `count` candidates to their other bounds.
+    #[inline(always)]
     fn flip(&mut self, count: usize) {
         if count == 0 {
             return;
@@ -364,6 +383,7 @@ impl Simplex {
     }
 
     /// The leaving variable takes the entering one's slot, whose reduced cost is already its own.
+    #[inline(always)]
     fn pivot(&mut self, place: usize, leaves_high: bool, kind: usize, index: usize) {
         let entering = self.free[kind].swap_remove(index);
         let (bounds, sign) = (self.range(entering.variable), if leaves_high { 1.0 } else { -1.0 });
@@ -379,12 +399,13 @@ impl Simplex {
         }
         let pivot = column[place].recip();
         let step = (self.values[place] - self.bounds[place][usize::from(leaves_high)]) * pivot;
-        let norm = self.pivot_row.iter().map(|entry| entry * entry).sum::<f64>();
+        let norm = dot(&self.pivot_row, &self.pivot_row);
         for (((value, own), entry), overlap) in
             self.values.iter_mut().zip(&mut self.norms).zip(&*column).zip(&*overlaps)
         {
             *value -= step * entry;
-            *own = (*own + entry * pivot * (entry * pivot * norm - 2.0 * sign * overlap)).max(1e-4);
+            *own =
+                larger(*own + entry * pivot * (entry * pivot * norm - 2.0 * sign * overlap), 1e-4);
         }
         (self.values[place], self.norms[place]) =
             (bounds[usize::from(entering.is_high)] + step, (norm * pivot * pivot).max(1e-4));
@@ -401,4 +422,10 @@ impl Simplex {
             (NOT_BASIC, place as u32);
         self.factor.update(place, column);
     }
+}
+
+/// One instruction, unlike `max`, which must mind what is not a number.
+#[inline(always)]
+fn larger(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
 }
