@@ -15,6 +15,8 @@ struct Case {
     count: u64,
     /// Up to symmetry.
     classes: Option<usize>,
+    /// The optimum, where `count` is of the best solutions.
+    cost: Option<i64>,
     source: String,
     line: Option<String>,
 }
@@ -50,6 +52,10 @@ fn counts_are_the_known_ones() {
             "{input}, by {}",
             case.source
         );
+        if let Some(cost) = case.cost {
+            let solved = shell.output(&format!("exacta solve {input} --format json"));
+            assert!(solved.ends_with(&format!("\"cost\":{cost}}}\n")), "{input}: {solved}");
+        }
         if let Some(classes) = case.classes {
             assert_eq!(
                 shell.output(&format!("exacta count {input} --up-to-symmetry")),

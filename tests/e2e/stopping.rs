@@ -47,6 +47,26 @@ fn the_time_limit_stops_a_search() {
 }
 
 #[test]
+fn a_stopped_search_for_the_best_gives_its_solution_and_its_bound() {
+    let shell = Shell::new();
+    let spec = "let n = 30
+        items { primary square[1..n, 1..n] at least 1 }
+        options { for r in 1..n, c in 1..n {
+            [square[a, b] for a in 1..n, b in 1..n if a == r or b == c or abs(a - r) == abs(b - c)] cost 1
+        } }
+        minimize cost";
+    shell.write("queens.exa", spec);
+    let solved = shell.run("exacta solve queens.exa --format indexes --time-limit 3s");
+    let best = format!(
+        "nothing is proven best: the best so far costs {}, and none costs less than",
+        solved.stdout.split(' ').count()
+    );
+    assert!(solved.status == 3 && solved.stderr.contains(&best), "{}", solved.stderr);
+    let counted = shell.run("exacta count queens.exa --time-limit 1s");
+    assert_eq!((counted.status, &*counted.stdout), (3, ""));
+}
+
+#[test]
 fn limits_hold_while_compiling() {
     for (flag, named) in [
         ("--time-limit 50ms", "time limit of 50ms"),

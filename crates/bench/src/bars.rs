@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::cases::{Case, Suite};
+use crate::cases::{Answer, Case, Suite};
 use crate::process::Lab;
 
 pub const NAME: &str = "estimate";
@@ -13,8 +13,10 @@ pub fn run(lab: &Lab, suites: &[Suite]) {
         "\n## {NAME}\n\n| case | count | low | estimate | high | within |\n|---|--:|--:|--:|--:|---|"
     );
     let (mut seen, mut within, mut with_bars, mut without) = (BTreeSet::new(), 0, 0, 0);
-    for (suite, case) in
-        suites.iter().flat_map(|suite| suite.cases.iter().map(move |case| (suite, case)))
+    for (suite, case) in suites
+        .iter()
+        .filter(|suite| !matches!(suite.answer, Answer::Optimum))
+        .flat_map(|suite| suite.cases.iter().map(move |case| (suite, case)))
     {
         let Some(count) = case
             .count()

@@ -11,10 +11,14 @@ pub struct Suite {
     /// Command lines. `{input}` is the case's input, `{data}` the data folder, and `< file` feeds
     /// standard input.
     pub ours: String,
-    #[serde(default)]
+    /// The heading and the command line of a second table, against the same runs of the peers.
+pub also: Option<[String; 2]>,
+#[serde(default)]
     pub peers: Vec<String>,
     /// A command that prints `{input}` in a peer's own form, for `{converted}`.
     pub convert: Option<String>,
+    /// For the cases that have none of their own. In it and in the peers, `{name}` is the case's name.
+    pub make: Option<String>,
     #[serde(default)]
     pub answer: Answer,
     /// A shorter time counts as this many milliseconds.
@@ -60,6 +64,8 @@ pub enum Answer {
     Count,
     /// The same, but a peer that counts in 64 bits may give the remainder.
     Wrapped,
+    /// The least total cost, which `count` then stands for. HiGHS is timed by what it says it took.
+    Optimum,
     /// All of standard output.
     Output,
     /// The size of the problem that they write in Knuth's format.

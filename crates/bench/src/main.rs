@@ -50,16 +50,23 @@ fn main() -> ExitCode {
     ExitCode::from(u8::from(failures > 0))
 }
 
-/// Prints a table, and gives the number of cases that failed.
+/// Prints the suite's tables, and gives the number of rows that failed.
 fn run(lab: &Lab, suite: &Suite, only: &str) -> usize {
-    println!(
-        "\n## {}\n\n| case | Exacta | peer | its time | ratio | Exacta MB | peer MB |\n|---|--:|---|--:|--:|--:|--:|",
-        suite.name
-    );
+    let cases = suite.cases.iter().filter(|case| case.name.contains(only));
+    let outcomes: Vec<_> = cases.map(|case| (case, compare(lab, suite, case))).collect();
+    let headings = [&suite.name].into_iter().chain(suite.also.as_ref().map(|[heading, _]| heading));
+    headings.enumerate().map(|(side, heading)| table(suite, heading, side, &outcomes)).sum()
+}
+
+/// Our best measurement of each command line, and that of the fastest peer.
+type Comparison = Result<(Vec<Measurement>, Option<(String, Measurement)>), Problem>;
+
+fn table(suite: &Suite, heading: &str, side: usize, outcomes: &[(&Case, Comparison)]) -> usize {
+    println!("\n## {heading}\n\n| case | Exacta | peer | its time | ratio | Exacta MB | peer MB |\n|---|--:|---|--:|--:|--:|--:|");
     let (mut ratios, mut failures) = (Vec::new(), 0);
-    for case in suite.cases.iter().filter(|case| case.name.contains(only)) {
-        match compare(lab, suite, case) {
-            Ok((ours, None)) => {
+    for (case, outcome) in outcomes {
+match outcome.as_ref().map(|(ours, peer)| (&ours[side], peer)) {
+Ok((ours, None)) => {
                 println!("| {} | {} | | | | {} | |", case.name, shown(ours.time), ours.megabytes)
             }
             Ok((ours, Some((name, peer)))) => {
@@ -90,16 +97,14 @@ fn run(lab: &Lab, suite: &Suite, only: &str) -> usize {
     failures
 }
 
-/// Our best measurement, and that of the fastest peer.
-fn compare(
-    lab: &Lab,
-    suite: &Suite,
-    case: &Case,
-) -> Result<(Measurement, Option<(String, Measurement)>), Problem> {
-    let input = lab.input(suite, case)?;
-    let mut sides = vec![case.ours.as_ref().unwrap_or(&suite.ours)];
-    for peer in case.peers.as_ref().unwrap_or(&suite.peers) {
-        match lab.command(peer, &input) {
+fn compare(lab: &Lab, suite: &Suite, case: &Case) -> Comparison {
+let input = lab.input(suite, case)?;
+    let mut sides = vec![case.ours.as_ref().unwrap_or(&suite.ours).clone()];
+    sides.extend(suite.also.as_ref().map(|[_, line]| line.clone()));
+let own = sides.len();
+for peer in case.peers.as_ref().unwrap_or(&suite.peers) {
+        let peer = peer.replace("{name}", &case.name);
+        match lab.command(&peer, &input) {
             Err(Problem::Missing(what)) => eprintln!("{}: {what}", case.name),
             _ => sides.push(peer),
         }
@@ -140,8 +145,8 @@ fn compare(
             .collect::<Vec<_>>()
             .join(" ")
     };
-    let peers = sides[1..].iter().map(|line| name(line)).zip(best.split_off(1));
-    Ok((best.remove(0), peers.min_by_key(|(_, peer)| peer.time)))
+    let peers = sides[own..].iter().map(|line| name(line)).zip(best.split_off(own));
+    Ok((best, peers.min_by_key(|(_, peer)| peer.time)))
 }
 
 fn shown(time: Duration) -> String {

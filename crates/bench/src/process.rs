@@ -19,7 +19,7 @@ pub struct Places {
     /// The folder that holds the peers' programs
     #[arg(long, env = "EXACTA_PEERS")]
     peers: Option<PathBuf>,
-    /// The folder that holds `tools/instances.py` and `data/`
+    /// The folder that holds `tools/` and `data/`
     #[arg(long, env = "EXACTA_DATA")]
     data: Option<PathBuf>,
 }
@@ -57,7 +57,12 @@ impl Lab {
             Some(input) => input.clone(),
             None => self.save(
                 "input.dlx",
-                &case.make.clone().unwrap_or(format!("instances.py {}", case.name)),
+                &case
+                    .make
+                    .as_ref()
+                    .or(suite.make.as_ref())
+                    .map_or("instances.py {name}", String::as_str)
+                    .replace("{name}", &case.name),
                 "",
             )?,
         };
@@ -105,10 +110,10 @@ impl Lab {
         let program = match &*words.remove(0) {
             "exacta" => self.places.exacta.clone(),
             "sed" => "sed".into(),
-            "instances.py" => {
+            script if script.ends_with(".py") => {
                 words.insert(
                     0,
-                    inside(&self.places.data, "EXACTA_DATA", "tools/instances.py")?
+                    inside(&self.places.data, "EXACTA_DATA", &format!("tools/{script}"))?
                         .display()
                         .to_string(),
                 );
@@ -138,7 +143,16 @@ impl Lab {
         command.stdout(File::create(&out)?).stderr(File::create(&err)?);
         let start = Instant::now();
         let ended = command.spawn()?.wait4()?;
-        let time = start.elapsed();
+        let mut time = start.elapsed();
+        if line.starts_with("highs.py") {
+            let seconds = fs::read_to_string(&out)?
+                .split_whitespace()
+                .next_back()
+                .and_then(|word| word.parse().ok());
+            time = seconds
+                .map(Duration::from_secs_f64)
+                .ok_or_else(|| Problem::Missing("python3 has no highspy".into()))?;
+        }
         // Status 1 is "no solution", and peers end with any.
         if ended.status.code().is_none_or(|code| code > 1 && line.starts_with("exacta")) {
             return Err(Problem::Failed(format!("`{line}` ends with {}", ended.status)));
@@ -158,6 +172,13 @@ impl Lab {
                     Some(count) => count.into(),
                     None => fs::read_to_string(out)?.trim().into(),
                 }
+            }
+            Answer::Optimum => {
+                let text = fs::read_to_string(out)? + &fs::read_to_string(err)?;
+                let after = ["Optimal ", "cost is $", "cost is "]
+                    .iter()
+                    .find_map(|lead| Some(text.split_once(lead)?.1));
+                after.unwrap_or_default().chars().take_while(char::is_ascii_digit).collect()
             }
             Answer::Output => {
                 let mut hasher = DefaultHasher::new();

@@ -94,7 +94,10 @@ fn shortage(puzzle: &Puzzle, item: ItemId, clues: &[usize]) -> Report {
         finding.note(format!("its options: {}", super::finding::listed(left.into_iter(), LISTED)));
     }
     if clues.is_empty() {
-        return finding.help("add an option that has it, or let it stay uncovered");
+        return finding.help(match supply {
+            0 if need == 1 => "add an option that has it, or let it stay uncovered".into(),
+            _ => format!("add options that have it, or lower its bound to {supply}"),
+        });
     }
     finding.note(format!("the clues: {}", puzzle.clue_names(clues, LISTED)));
     finding.help("correct or remove one of these clues")
