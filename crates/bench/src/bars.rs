@@ -29,13 +29,14 @@ pub fn run(lab: &Lab, suites: &[Suite]) {
         else {
             continue;
         };
-        let [Some(low), Some(mean), Some(high)] =
+        let [Some(low), Some(mean), high] =
             ["low", "mean", "high"].map(|key| answer["solutions"][key].as_f64())
         else {
             println!("| {} | {count:.2e} | | none met | | |", case.name);
             without += 1;
             continue;
         };
+        let high = high.unwrap_or(f64::INFINITY);
         let holds = (low * (1.0 - 1e-9)..=high * (1.0 + 1e-9)).contains(&count);
         (within, with_bars) = (within + usize::from(holds), with_bars + 1);
         println!(

@@ -12,8 +12,8 @@ pub struct Suite {
     /// standard input.
     pub ours: String,
     /// The heading and the command line of a second table, against the same runs of the peers.
-pub also: Option<[String; 2]>,
-#[serde(default)]
+    pub also: Option<[String; 2]>,
+    #[serde(default)]
     pub peers: Vec<String>,
     /// A command that prints `{input}` in a peer's own form, for `{converted}`.
     pub convert: Option<String>,

@@ -62,11 +62,13 @@ fn run(lab: &Lab, suite: &Suite, only: &str) -> usize {
 type Comparison = Result<(Vec<Measurement>, Option<(String, Measurement)>), Problem>;
 
 fn table(suite: &Suite, heading: &str, side: usize, outcomes: &[(&Case, Comparison)]) -> usize {
-    println!("\n## {heading}\n\n| case | Exacta | peer | its time | ratio | Exacta MB | peer MB |\n|---|--:|---|--:|--:|--:|--:|");
+    println!(
+        "\n## {heading}\n\n| case | Exacta | peer | its time | ratio | Exacta MB | peer MB |\n|---|--:|---|--:|--:|--:|--:|"
+    );
     let (mut ratios, mut failures) = (Vec::new(), 0);
     for (case, outcome) in outcomes {
-match outcome.as_ref().map(|(ours, peer)| (&ours[side], peer)) {
-Ok((ours, None)) => {
+        match outcome.as_ref().map(|(ours, peer)| (&ours[side], peer)) {
+            Ok((ours, None)) => {
                 println!("| {} | {} | | | | {} | |", case.name, shown(ours.time), ours.megabytes)
             }
             Ok((ours, Some((name, peer)))) => {
@@ -98,11 +100,11 @@ Ok((ours, None)) => {
 }
 
 fn compare(lab: &Lab, suite: &Suite, case: &Case) -> Comparison {
-let input = lab.input(suite, case)?;
+    let input = lab.input(suite, case)?;
     let mut sides = vec![case.ours.as_ref().unwrap_or(&suite.ours).clone()];
     sides.extend(suite.also.as_ref().map(|[_, line]| line.clone()));
-let own = sides.len();
-for peer in case.peers.as_ref().unwrap_or(&suite.peers) {
+    let own = sides.len();
+    for peer in case.peers.as_ref().unwrap_or(&suite.peers) {
         let peer = peer.replace("{name}", &case.name);
         match lab.command(&peer, &input) {
             Err(Problem::Missing(what)) => eprintln!("{}: {what}", case.name),

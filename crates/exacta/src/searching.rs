@@ -155,14 +155,14 @@ impl Puzzle {
 
     /// Looks on until reasons have had this much work in all, and says whether one is known.
     pub(crate) fn seek_reason(&mut self, until: u64) -> bool {
-        let Searching { reasoner, reason, .. } = &mut self.searching;
+        let Searching { search, reasoner, reason, .. } = &mut self.searching;
         if reason.is_none() {
             let mut families = IndexSet::new();
             let family = |item| families.insert_full(self.names.item_family(item)).0 as u32;
             let reasoner = reasoner.get_or_insert_with(|| {
                 Reasoner::new((0..self.problem.items().len() as ItemId).map(family).collect())
             });
-            *reason = reasoner.run(&self.problem, self.origin.clues(), until);
+            *reason = reasoner.run(search.problem(), self.origin.clues(), until);
         }
         reason.is_some()
     }
@@ -182,7 +182,7 @@ impl Puzzle {
         self.searching.search.count()
     }
 
-    /// The solutions behind those classes or draws, once the search is done.
+    /// The solutions behind those classes, once the search is done.
     pub fn plain_count(&self) -> BigUint {
         self.searching.search.plain_count().unwrap_or_else(|| self.found())
     }
@@ -211,10 +211,14 @@ impl Puzzle {
 
     /// Dives into the count that is under way for about `work`.
     pub fn estimate(&self, work: u64) -> Result<Estimate, Report> {
-        let refusal = || {
-            Diagnostic::new(Code::Unsupported, "estimates are only of plain counts by the default engine").help("leave out `--engine`; with costs, `solve --time-limit 10s` shows how near the bound is")
-                .into()
+        let (message, help) = match self.standing() {
+            Some(_) => (
+                "a search for the best has no estimate",
+                "`solve --time-limit 10s` shows how near its bound is",
+            ),
+            None => ("only the default engine gives estimates", "leave out `--engine`"),
         };
+        let refusal = || Diagnostic::new(Code::Unsupported, message).help(help).into();
         self.searching.search.estimate(work).ok_or_else(refusal)
     }
 

@@ -68,6 +68,7 @@ impl Builder {
                 return Err(BuildError::Repeated { first, second: position });
             }
             has_primary |= item.is_primary();
+            self.problem.has_weights |= entry.weight() > 1;
         }
         if !has_primary {
             return Err(BuildError::NoPrimary);

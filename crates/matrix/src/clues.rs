@@ -53,7 +53,12 @@ impl Problem {
             });
         }
 
-        let mut lowered = Self { items, costs: self.costs.clone(), ..Self::default() };
+        let mut lowered = Self {
+            items,
+            costs: self.costs.clone(),
+            has_weights: self.has_weights,
+            ..Self::default()
+        };
         for option in 0..self.option_count() as OptionId {
             if allowed[option as usize] {
                 let entries = self.option(option);

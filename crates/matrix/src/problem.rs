@@ -1,5 +1,7 @@
 use std::ops::Range;
 
+use num_integer::Integer;
+
 /// The position of an item in its [`Problem`].
 pub type ItemId = u32;
 /// The position of an option in its [`Problem`]. Users see it plus one.
@@ -119,6 +121,7 @@ pub struct Problem {
     pub(crate) entries: Vec<Entry>,
     /// Up to the last option whose cost is not 0.
     pub(crate) costs: Vec<i64>,
+    pub(crate) has_weights: bool,
 }
 
 impl Problem {
@@ -179,12 +182,44 @@ impl Problem {
     /// The largest weight on each item, or nothing where no entry has one.
     pub fn heaviest(&self) -> Vec<u32> {
         let mut heaviest = Vec::new();
-        for entry in self.entries.iter().filter(|entry| entry.weight() > 1) {
+        for entry in self.weighted_entries() {
             heaviest.resize(self.items.len(), 1);
             let most = &mut heaviest[entry.item as usize];
             *most = (entry.weight() as u32).max(*most);
         }
         heaviest
+    }
+
+    fn weighted_entries(&self) -> impl Iterator<Item = &Entry> {
+        let entries = if self.has_weights { &self.entries[..] } else { &[] };
+        entries.iter().filter(|entry| entry.weight() > 1)
+    }
+
+    /// The same problem, but an item whose weights are all multiples of 8 has bounds that are too.
+    /// Relaxations are far closer for it. `None` if no bound changes.
+    pub fn with_rounded_bounds(&self) -> Option<Self> {
+        self.weighted_entries().next()?;
+        let mut divisors = vec![0u64; self.items.len()];
+        self.entries.iter().for_each(|entry| {
+            divisors[entry.item as usize] = divisors[entry.item as usize].gcd(&entry.weight())
+        });
+        let rounded = |(&item, divisor): (&Item, u64)| match item {
+            Item::Primary { min, max } if divisor > 1 => {
+                let (low, high) = (
+                    min.checked_next_multiple_of(divisor).unwrap_or(min),
+                    if max == UNBOUNDED { max } else { max - max % divisor },
+                );
+                // With no multiple between them, one that is no multiple stands for both.
+                if low <= high {
+                    Item::Primary { min: low, max: high }
+                } else {
+                    Item::Primary { min, max: min }
+                }
+            }
+            _ => item,
+        };
+        let items: Vec<Item> = self.items.iter().zip(divisors).map(rounded).collect();
+        (items != self.items).then(|| Self { items, ..self.clone() })
     }
 
     /// Whether an option with these entries is within every ceiling on its own.

@@ -2,6 +2,8 @@
 
 use exacta_matrix::{ItemId, Problem};
 
+use num_integer::gcd;
+
 use crate::Reason;
 
 /// Tries each family of items that all have exact bounds.
@@ -63,8 +65,4 @@ pub fn blamed(culprits: impl Iterator<Item = Option<u32>>) -> Vec<usize> {
     let clues: std::collections::BTreeSet<usize> =
         culprits.flatten().map(|clue| clue as usize).collect();
     clues.into_iter().collect()
-}
-
-fn gcd(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }

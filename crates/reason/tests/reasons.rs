@@ -13,12 +13,13 @@ fn is_solvable(problem: &Problem, items: &[ItemId], clues: &[Clue]) -> bool {
     let options = problem.option_count() as OptionId;
     (0..1u32 << options).any(|set| {
         let has = |option: OptionId| set >> option & 1 == 1;
-        let colors = |item: ItemId| {
+        let entries = |item: ItemId| {
             let entries = (0..options)
                 .filter(|&option| has(option))
                 .flat_map(|option| problem.option(option));
-            Vec::from_iter(entries.filter(|entry| entry.item == item).map(|entry| entry.color()))
+            entries.filter(move |entry| entry.item == item)
         };
+        let colors = |item: ItemId| Vec::from_iter(entries(item).map(|entry| entry.color()));
         let fits = |&item: &ItemId| {
             let colors = colors(item);
             let agree = colors.first().is_some_and(|&first| {
@@ -26,7 +27,7 @@ fn is_solvable(problem: &Problem, items: &[ItemId], clues: &[Clue]) -> bool {
             });
             agree
                 || (problem.item(item).min()..=problem.item(item).max())
-                    .contains(&(colors.len() as u64))
+                    .contains(&entries(item).map(|entry| entry.weight()).sum())
         };
         let holds = |clue: &Clue| match *clue {
             Clue::Require(option) => has(option),

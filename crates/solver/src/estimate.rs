@@ -9,7 +9,7 @@ use crate::Settings;
 use crate::auto::{Auto, Diver, Lore, Sample, Task};
 use crate::pilot::spread;
 
-/// No figure is larger. One that reaches it says only that.
+/// No figure is larger. An upper bar that reaches it is no bar.
 pub const LARGEST: f64 = 1e300;
 
 /// A figure, and bounds that are meant to hold it 19 times in 20.
@@ -29,8 +29,8 @@ pub struct Estimate {
     pub dives: usize,
     /// The work that the dives themselves took.
     pub spent: u64,
-    /// The work that a sweep in progress hopes to take.
-    pub sweep: Option<f64>,
+    /// The work of a sweep that has stopped widening, if that is less.
+    pub sweep: Option<Figure>,
 }
 
 impl Figure {
@@ -39,7 +39,7 @@ impl Figure {
     }
 
     /// A mean of skewed samples mostly falls short, so the upper bar is the longer. Where a few
-    /// samples make the mean, it reaches up to the mean of a log-normal fit.
+    /// samples make the mean, it reaches up to the mean of a log-normal fit, and where one does it has no end.
     fn of(samples: &[f64]) -> Self {
         let count = samples.len() as f64;
         let mean = samples.iter().map(|sample| sample / count).sum::<f64>();
@@ -58,7 +58,12 @@ impl Figure {
         let fitted = (centre + variance / 2.0).exp() * logs.len() as f64 / count;
         let high = mean * (1.0 + 2.3 * error + 12.0 * error * error);
         let low = mean / (1.0 + 2.0 * error + 8.0 * error * error + 50.0 * error.powi(6));
-        Self { low, mean, high: if error > 0.5 { high.max(fitted) } else { high } }.capped()
+        let high = match error {
+            0.8.. => LARGEST,
+            0.5.. => high.max(fitted),
+            _ => high,
+        };
+        Self { low, mean, high }.capped()
     }
 
     fn capped(self) -> Self {
@@ -84,7 +89,11 @@ impl Figure {
     }
 
     pub fn scaled(self, factor: f64) -> Self {
-        self.combine(Self::exact(factor), |a, b| a * b)
+        Self {
+            high: if self.high < LARGEST { self.high * factor } else { LARGEST },
+            ..self.combine(Self::exact(factor), |a, b| a * b)
+        }
+        .capped()
     }
 }
 
@@ -121,7 +130,13 @@ impl Estimate {
             diver.enough = 2.0 * total / samples.len() as f64 / diver.grace as f64;
         }
         let figure = |pick: fn(&Sample) -> f64| {
-            Figure::of(&Vec::from_iter(samples.iter().map(|sample| pick(sample).min(LARGEST))))
+            let figure =
+                Figure::of(&Vec::from_iter(samples.iter().map(|sample| pick(sample).min(LARGEST))));
+            if samples.iter().any(|sample| sample.is_cut) {
+                Figure { high: LARGEST, ..figure }
+            } else {
+                figure
+            }
         };
         // Dives pack their tables less often than a whole search does, and learn less.
         let (nodes, work) =

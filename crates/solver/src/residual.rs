@@ -28,6 +28,13 @@ impl Residual {
 
     /// The parts that share no item, smallest first. The solutions are all their combinations.
     pub fn parts(whole: &Problem, root: &Settled) -> Vec<Self> {
+        Self::several_parts(whole, root).unwrap_or_else(|| {
+            Vec::from_iter((!root.live.is_empty()).then(|| Self::new(whole, root)))
+        })
+    }
+
+    /// The same, unless there are fewer than two.
+    pub fn several_parts(whole: &Problem, root: &Settled) -> Option<Vec<Self>> {
         let items = remaining(whole, root);
         let mut linked = Orbits::new(whole.option_count());
         let mut holders = vec![None; items.len()];
@@ -38,14 +45,17 @@ impl Residual {
                 linked.join(*holders[entry.item as usize].get_or_insert(option), option);
             }
         }
+        root.live.first().filter(|&&first| (linked.size(first) as usize) < root.live.len())?;
         let part = |&option: &OptionId| (linked.size(option), linked.root(option));
         let mut options = root.live.clone();
         options.sort_by_cached_key(part);
         let numbers = &mut vec![None; items.len()];
-        options
-            .chunk_by(|a, b| part(a) == part(b))
-            .map(|options| Self::of(whole, &items, numbers, options))
-            .collect()
+        Some(
+            options
+                .chunk_by(|a, b| part(a) == part(b))
+                .map(|options| Self::of(whole, &items, numbers, options))
+                .collect(),
+        )
     }
 
     fn of(

@@ -82,12 +82,17 @@ struct Sequel {
     distinct: Option<Arc<[bool]>>,
     checked: bool,
     objective: Objective,
-    group: Option<Arc<Group>>,
-    draws: (u64, u64),
+    mode: SequelMode,
+}
+
+enum SequelMode {
+    UpTo(Arc<Group>),
+    Draws { count: u64, seed: u64 },
 }
 
 impl Search {
     pub fn new(problem: Arc<Problem>, settings: Settings) -> Self {
+        let problem = problem.with_rounded_bounds().map_or(problem, Arc::new);
         Self {
             settings,
             sieve: Sieve::new(problem, settings),
@@ -96,6 +101,7 @@ impl Search {
         }
     }
 
+    /// With its [bounds rounded](Problem::with_rounded_bounds).
     pub fn problem(&self) -> &Arc<Problem> {
         self.sieve.solver.problem()
     }
@@ -137,10 +143,7 @@ impl Search {
                 Objective { wanted, ..objective },
                 self.settings,
             );
-            self.method = Method::Ranking(
-                Box::new(ranking),
-                (!is_all).then(|| Sequel::new(query, objective)),
-            );
+            self.method = Method::Ranking(Box::new(ranking), Sequel::new(query, objective));
             return;
         }
         self.method = match query.mode {
@@ -206,6 +209,11 @@ impl Search {
         self.run::<Infallible>(work, &mut |_| Ok(true)).expect("nothing halts such a query")
     }
 
+    /// Stops the threads of a count until it is next run.
+    pub(crate) fn hold(&self) {
+        self.census().into_iter().for_each(|(census, whole)| census.pilot(whole).hold());
+    }
+
     fn census(&self) -> Option<(&Census, &Pilot)> {
         if let Method::Census(census) = &self.method {
             Some((census, self.sieve.solver.pilot()?))
@@ -242,6 +250,7 @@ impl Search {
     pub fn count(&self) -> BigUint {
         match &self.method {
             Method::Burnside(burnside) => burnside.count(),
+            Method::Ranking(ranking, None) => ranking.count(),
             _ => self.census().map_or_else(
                 || self.stats().solutions.into(),
                 |(census, whole)| census.count(whole),
@@ -249,13 +258,12 @@ impl Search {
         }
     }
 
-    /// The solutions behind the classes or the draws, once the search is done.
+    /// The solutions behind the classes, once the search is done.
     pub fn plain_count(&self) -> Option<BigUint> {
         match &self.method {
             Method::Burnside(burnside) => burnside.plain.clone(),
             Method::Orderly(orderly) => Some(orderly.plain.clone()),
-            Method::Draws(draws) => draws.population().cloned(),
-            Method::Sieve | Method::Census(_) | Method::Ranking(..) => None,
+            _ => None,
         }
     }
 
@@ -328,28 +336,28 @@ impl Search {
 
     /// Whether an exact cover is known to exist.
     pub fn has_met_a_cover(&self) -> bool {
-        self.stats().solutions + self.inner().stats().solutions + self.rejected() > 0
+        self.stats().solutions + self.rejected() > 0
             || self.standing().is_some_and(|standing| standing.best.is_some())
+            || matches!(&self.method, Method::Draws(draws) if draws.has_any())
             || self.plain_count().is_some_and(|count| count != BigUint::ZERO)
     }
 }
 
 impl Sequel {
-    fn new(query: Query, objective: Objective) -> Self {
-        let (group, draws) = match query.mode {
-            Mode::UpTo(group) => (Some(group.clone()), (0, 0)),
-            Mode::Draws { count, seed } => (None, (count, seed)),
-            Mode::All | Mode::OneByOne => (None, (0, 0)),
+    fn new(query: Query, objective: Objective) -> Option<Self> {
+        let mode = match query.mode {
+            Mode::UpTo(group) => SequelMode::UpTo(group.clone()),
+            Mode::Draws { count, seed } => SequelMode::Draws { count, seed },
+            Mode::All | Mode::OneByOne => return None,
         };
-        Self {
+        Some(Self {
             clues: query.clues.to_vec(),
             goal: query.goal,
             distinct: query.distinct.cloned(),
             checked: query.checked,
             objective,
-            group,
-            draws,
-        }
+            mode,
+        })
     }
 
     fn query(&self, best: i128) -> Query<'_> {
@@ -359,10 +367,10 @@ impl Sequel {
             distinct: self.distinct.as_ref(),
             checked: self.checked,
             objective: Some(Objective { wanted: Wanted::AsGoodAs(best), ..self.objective }),
-            mode: self
-                .group
-                .as_ref()
-                .map_or(Mode::Draws { count: self.draws.0, seed: self.draws.1 }, Mode::UpTo),
+            mode: match &self.mode {
+                SequelMode::UpTo(group) => Mode::UpTo(group),
+                &SequelMode::Draws { count, seed } => Mode::Draws { count, seed },
+            },
         }
     }
 }

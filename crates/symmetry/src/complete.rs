@@ -33,6 +33,18 @@ pub fn complete(graph: &mut Graph, pins: &Pins) -> Result<Mapping, Option<Option
         sides[0].pin(from, from);
         sides[1].pin(to, from);
     }
+    refine_both(graph, &mut sides)?;
+    // Most often all that is still open can stay put, and one choice for each would take long.
+    let mut staying = sides.clone();
+    for vertex in (first_item..graph.starts().1)
+        .filter(|&item| sides[0].shades[item] == sides[1].shades[item])
+    {
+        staying.iter_mut().for_each(|side| side.pin(vertex, vertex));
+    }
+    choose(graph, staying).or_else(|_| choose(graph, sides))
+}
+
+fn choose(graph: &mut Graph, mut sides: [Shading; 2]) -> Result<Mapping, Option<OptionId>> {
     let (mut choices, mut blamed) = (Vec::<Choice>::new(), None);
     loop {
         match refine_both(graph, &mut sides) {

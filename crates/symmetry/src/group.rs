@@ -166,6 +166,8 @@ impl Group {
     pub fn stabilizer(&self, orbit: &Orbit) -> Self {
         if orbit.points.len() == 1 {
             return self.clone();
+        } else if self.levels[0].points[0] == orbit.points[0] {
+            return Self { degree: self.degree, levels: self.levels[1..].to_vec() };
         }
         let (order, mut rng) = (self.order() / orbit.points.len(), Rng::with_seed(1));
         let mut group = Self { degree: self.degree, levels: Vec::new() };

@@ -44,7 +44,7 @@ impl Run<'_> {
         let estimate = puzzle.estimate(DIVE_WORK)?;
         let pace =
             start.elapsed().as_secs_f64() / (stats.work + estimate.spent) as f64 / threads as f64;
-        let time = estimate.work.scaled(pace).widened(PACE_DOUBT);
+        let time = estimate.sweep.unwrap_or(estimate.work).scaled(pace).widened(PACE_DOUBT);
         let solutions = match (estimate.solutions.mean > 0.0, stats.solutions) {
             (true, _) => bars(estimate.solutions, number),
             (false, 0) => format!(
@@ -60,20 +60,16 @@ impl Run<'_> {
             ("nodes", bars(estimate.nodes, number)),
             ("time", format!("{}, on {}", bars(time, duration), plural(threads, "thread"))),
         ];
-        rows.extend(estimate.sweep.map(|work| {
-            (
+        if estimate.sweep.is_some() {
+            rows.push((
                 "",
-                format!(
-                    "as little as {} if remembering sub-problems goes on as it began",
-                    duration(work * pace)
-                ),
-            )
-        }));
+                "the count remembers sub-problems, and so visits few of those nodes".into(),
+            ));
+        }
         if puzzle.filters_covers() {
             rows.push(("", "these are of all exact covers, before `check` and `distinct`".into()));
         }
-        let figure =
-            |figure: Figure| json!({ "low": figure.low, "mean": figure.mean, "high": figure.high });
+        let figure = |figure: Figure| json!({ "low": figure.low, "mean": figure.mean, "high": (figure.high < LARGEST).then_some(figure.high) });
         let solutions = (estimate.solutions.mean > 0.0).then(|| figure(estimate.solutions));
         self.summarize(format, json!({ "exact": false, "solutions": solutions, "nodes": figure(estimate.nodes), "seconds": figure(time) }), &rows)
     }
@@ -95,15 +91,11 @@ impl Run<'_> {
 }
 
 fn bars(figure: Figure, show: fn(f64) -> String) -> String {
-    match figure.mean {
-        mean if mean >= LARGEST / 1e20 => format!("more than {}", show(figure.low.min(mean))),
-        mean => format!(
-            "about {}, likely between {} and {}",
-            show(mean),
-            show(figure.low),
-            show(figure.high)
-        ),
+    let Figure { low, mean, high } = figure;
+    if high >= LARGEST {
+        return format!("likely more than {}, and perhaps far more", show(low));
     }
+    format!("about {}, likely between {} and {}", show(mean), show(low), show(high))
 }
 
 /// With three digits.

@@ -1,11 +1,12 @@
 //! `solve` and `count`.
 
-use exacta::{BigUint, Effort, Goal, Puzzle, Selection, Step};
+use exacta::{BigUint, Effort, Goal, Puzzle, Selection, Standing, Step};
 use exacta_diagnostic::plural;
 
 use super::Run;
 use super::standing::{Ticker, in_words};
 use crate::args::{Command, Format, Reader};
+use crate::limits::Stop;
 use crate::status::{Failure, Status};
 
 /// A reader of the output waits for about this much work, some 20 ms.
@@ -59,40 +60,39 @@ impl Run<'_> {
             if step == Step::Done || step == Step::Solution && stats.solutions >= most {
                 return Ok(());
             } else if let Some(stop) = self.limits.stop() {
-                if let Some(standing) = puzzle
-                    .standing()
-                    .filter(|standing| standing.best.is_none() || standing.best != standing.bound)
-                {
-                    if prints
-                        && matches!(self.selection, Selection::Ranked(_))
-                        && puzzle.take_best()
-                    {
-                        self.output.solution(puzzle)?;
-                    }
-                    return Err(Failure::Stopped(
-                        stop,
-                        Some(format!("nothing is proven best: {}", in_words(standing, puzzle))),
-                    ));
-                }
-                return Err(Failure::Stopped(
-                    stop,
-                    Some(match self.selection {
-                        Selection::Draws { .. } => format!(
-                            "uniform draws need the exact count; {} made",
-                            plural(stats.solutions, "draw")
-                        ),
-                        Selection::UpToSymmetry => format!(
-                            "the search is unfinished: there are at least {}",
-                            plural(puzzle.found(), "class")
-                        ),
-                        _ => format!(
-                            "the search is unfinished: there are at least {}",
-                            plural(puzzle.found(), "solution")
-                        ),
-                    }),
-                ));
+                return Err(self.stopped(stop, puzzle, prints));
             }
         }
+    }
+
+    /// Says what has been found. Where no solution has been shown, it shows the best so far.
+    fn stopped(&mut self, stop: Stop, puzzle: &mut Puzzle, prints: bool) -> Failure {
+        let is_first = prints
+            && puzzle.stats().solutions == 0
+            && matches!(self.selection, Selection::Ranked(_));
+        if is_first
+            && puzzle.take_best()
+            && let Err(failure) = self.output.solution(puzzle)
+        {
+            return failure;
+        }
+        let found = puzzle.found();
+        let so_far = match self.selection {
+            Selection::Draws { .. } => format!("{} made", plural(found, "draw")),
+            Selection::UpToSymmetry => format!("there are at least {}", plural(found, "class")),
+            Selection::Ranked(_) if puzzle.standing().is_some() => {
+                format!("{} ranked", plural(found, "solution"))
+            }
+            _ => format!("there are at least {}", plural(found, "solution")),
+        };
+        let note = match puzzle.standing() {
+            Some(Standing { best: Some(best), bound }) if bound == Some(best) => {
+                format!("the best total cost is {best}, but the search is unfinished: {so_far}")
+            }
+            Some(standing) => format!("nothing is proven best: {}", in_words(standing, puzzle)),
+            None => format!("the search is unfinished: {so_far}"),
+        };
+        Failure::Stopped(stop, Some(note))
     }
 
     pub(super) fn solve(
@@ -122,7 +122,7 @@ impl Run<'_> {
             0 => {}
             found => {
                 if place.is_none() {
-                    self.describe_optimum(puzzle, "the best")?;
+                    self.describe_optimum(puzzle)?;
                 }
                 if place.is_none() && puzzle.symmetry().is_some() {
                     self.describe_symmetry(puzzle, found < most)?;
@@ -142,7 +142,7 @@ impl Run<'_> {
         let count = puzzle.found();
         self.output.line(&count.to_string())?;
         if !in_batch {
-            self.describe_optimum(puzzle, "these are only the best solutions; the best")?;
+            self.describe_optimum(puzzle)?;
             self.describe_symmetry(puzzle, true)?;
             if count == BigUint::ZERO {
                 self.give_reason(puzzle, None);
@@ -151,7 +151,12 @@ impl Run<'_> {
         Ok(Status::Done)
     }
 
-    fn describe_optimum(&mut self, puzzle: &Puzzle, lead: &str) -> Result<(), Failure> {
+    fn describe_optimum(&mut self, puzzle: &Puzzle) -> Result<(), Failure> {
+        let lead = if matches!(self.selection, Selection::Ranked(_)) {
+            "the best"
+        } else {
+            "only the best solutions count; their"
+        };
         if let Some(best) = puzzle.standing().and_then(|standing| standing.best) {
             self.output.flush()?;
             self.messenger.figures(

@@ -177,6 +177,9 @@ fn habit(name: &str) -> Option<&'static str> {
         "alldifferent" | "all_different" => {
             "give each value a secondary item: two options cannot both have it"
         }
+        "cost" => {
+            "`cost` follows an option's last entry, on its line; a solution's is `total_cost`"
+        }
         "colour" => "write `color(…)`",
         "neighbours" => "write `neighbors(…)`",
         _ => return None,

@@ -37,7 +37,7 @@ fn noun(family: Option<&str>) -> String {
 }
 
 pub fn weights(puzzle: &Puzzle, weights: &Weights, clues: &[usize]) -> Report {
-    let problem = &puzzle.problem;
+    let problem = puzzle.searching.search.problem();
     let culprits = problem
         .ruled_out_by(&Vec::from_iter(clues.iter().map(|&clue| puzzle.origin.clues()[clue])));
     let totals = weights.totals(problem, &culprits).unwrap_or_default();
@@ -152,6 +152,16 @@ pub fn weights(puzzle: &Puzzle, weights: &Weights, clues: &[usize]) -> Report {
         );
         finding.note(format!("{}: {size}{}: {names}", group.letter, worth(group)));
         finding.label_item(group.items[0], format!("group {}", group.letter));
+    }
+    let rounded = groups
+        .iter()
+        .flat_map(|group| &group.items)
+        .find(|&&item| problem.item(item) != puzzle.problem.item(item));
+    if let Some(&item) = rounded {
+        finding.note(format!(
+            "bounds such as those of `{}` are rounded to what the weights can add up to",
+            puzzle.names.item(item)
+        ));
     }
     rule.into_iter().for_each(|rule| finding.note(rule));
     draw(

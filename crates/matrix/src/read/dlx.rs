@@ -47,8 +47,9 @@ fn add_cost(sum: i64, line: &Line, word: Range<usize>) -> Result<i64, Report> {
         .ok()
         .and_then(|digits| digits.parse().ok());
     cost.and_then(|cost| sum.checked_add(cost)).ok_or_else(|| {
-        let error = Diagnostic::new(Code::BadEntry, "expected a cost after `|`: a whole number, of up to 18 digits in all");
-        line.report(error.help("write it like `|7` or `|-7`; scale decimals up, and give a comment a line of its own"), word, "not a cost")
+        let message = if cost.is_some() { "this option's costs add up to more than 64 bits hold" } else { "expected a cost after `|`: a whole number that fits in 64 bits" };
+        let error = Diagnostic::new(Code::BadEntry, message);
+        line.report(error.help("write it like `|7` or `|-7`; scale decimals up, and give a comment a line of its own"), word, "here")
     })
 }
 

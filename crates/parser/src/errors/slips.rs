@@ -312,6 +312,15 @@ impl<'a> Failure<'a> {
     fn foreign_shape(&self) -> Option<Diagnostic> {
         let found = self.found()?;
         let (message, help) = match found.text {
+            _ if self
+                .before()
+                .is_some_and(|before| before.text == "cost" && before.starts_line) =>
+            {
+                (
+                    "a line cannot start with a cost",
+                    "put `cost` on the line of the option's last entry",
+                )
+            }
             ":" if self.expects(Rule::open_brace) => {
                 ("a block does not start with `:`", "put it between `{` and `}`")
             }

@@ -20,6 +20,8 @@ pub struct Sample {
     pub solutions: f64,
     pub nodes: f64,
     pub work: f64,
+    /// Whether it reached the ceiling, so that its figures are too low.
+    pub is_cut: bool,
 }
 
 pub struct Diver {
@@ -97,7 +99,8 @@ impl Diver {
         if whole_until.is_none_or(|until| work >= until) {
             let chance = (self.dives * weight / stratum.met).min(1.0);
             stratum.credit += chance;
-            if stratum.credit < 1.0 || self.sample.work > self.ceiling {
+            self.sample.is_cut |= self.sample.work > self.ceiling;
+            if stratum.credit < 1.0 || self.sample.is_cut {
                 return (0, false);
             }
             stratum.credit -= 1.0;

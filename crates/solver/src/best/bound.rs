@@ -18,8 +18,10 @@ pub struct Bound {
 
 impl Bound {
     pub fn new(costs: &[i128]) -> Self {
-        let largest = costs.iter().map(|cost| cost.abs()).max().unwrap_or(0);
-        Self { places: 58u32.saturating_sub((largest + 1).ilog2()).min(32), ..Self::default() }
+        Self {
+            places: 46u32.saturating_sub(super::typical(costs).ilog2()).min(32),
+            ..Self::default()
+        }
     }
 
     /// `cost` is of an option, and `taken` of those that the node has taken.
@@ -35,7 +37,7 @@ impl Bound {
         self.duals
             .extend(duals.map(|dual| i128::from((dual * f64::from(self.places).exp2()) as i64)));
         self.least = taken << self.places;
-        for (dual, [low, high]) in self.duals.iter_mut().zip(trail.sums()) {
+        for (dual, [low, high]) in self.duals.iter().zip(trail.sums()) {
             self.least += *dual * i128::from(if *dual > 0 { low } else { high });
         }
         self.reduced.clear();

@@ -14,8 +14,8 @@ use crate::auto::Trail;
 const OPTIONS_PER_ITEM: usize = 5;
 
 pub struct LocalSearch {
-    /// The options that the root has taken, and their cost.
-    fixed: (Vec<OptionId>, i128),
+    /// The options that the root has taken.
+    fixed: Vec<OptionId>,
     options: Vec<Candidate>,
     items: Vec<Need>,
     chosen: Vec<usize>,
@@ -92,13 +92,10 @@ impl LocalSearch {
                 });
             }
         }
-        let fixed = (
-            trail.taken().to_vec(),
-            trail.taken().iter().map(|&option| costs[option as usize]).sum(),
-        );
+        let fixed = trail.taken().to_vec();
         let bare = (0..sums.len()).filter(|&item| sums[item][0] == 1).collect();
         Some(Self {
-            cost: fixed.1,
+            cost: super::total(costs, &fixed),
             fixed,
             options,
             items,
@@ -155,7 +152,7 @@ impl LocalSearch {
                             self.chosen
                                 .iter()
                                 .map(|&option| self.options[option].id)
-                                .chain(self.fixed.0.iter().copied()),
+                                .chain(self.fixed.iter().copied()),
                         );
                         solution.sort_unstable();
                         least_missed().into_iter().for_each(|option| self.toggle(option, work));

@@ -6,23 +6,27 @@
 
 mod bound;
 mod branching;
+mod cliques;
 mod cover;
 mod dominance;
 mod lp;
+mod parts;
 mod source;
+mod ties;
 mod tree;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use exacta_matrix::{OptionId, Problem, Sense};
+use num_bigint::BigUint;
 use num_integer::Integer;
 
 use self::source::Source;
 use crate::auto::Task;
 use crate::classes::Classes;
 use crate::sieve::CHECK_WORK;
-use crate::{Goal, Query, Settings, Stats, Step};
+use crate::{Engine, Goal, Mode, Query, Search, Settings, Stats, Step};
 
 /// The most solutions of one round.
 const LARGEST_ROUND: u64 = 1 << 18;
@@ -64,6 +68,22 @@ enum Aim {
 
 type Priced = (i128, Vec<OptionId>);
 
+fn total(costs: &[i128], options: &[OptionId]) -> i128 {
+    options.iter().map(|&option| costs[option as usize]).sum()
+}
+
+/// The size of the costs that tell solutions apart. A few that are huge, to say "avoid this", leave it alone.
+fn typical(costs: &[i128]) -> i128 {
+    let mut sizes: Vec<i128> = costs
+        .iter()
+        .step_by(costs.len() / 1000 + 1)
+        .map(|cost| cost.abs())
+        .filter(|&size| size > 0)
+        .collect();
+    sizes.sort_unstable();
+    sizes.get(sizes.len() / 4).copied().unwrap_or(1)
+}
+
 enum Phase {
     Collecting(u64),
     /// The dearest first, and the cost to stream after them.
@@ -78,6 +98,8 @@ pub struct Ranking {
     /// Each to be minimised, in units of their greatest common divisor. A maximum has a negative unit.
     costs: Arc<[i128]>,
     unit: i128,
+    /// The sum of the negative ones.
+    gains: i128,
     wanted: Wanted,
     goal: Goal,
     checked: bool,
@@ -92,6 +114,10 @@ pub struct Ranking {
     /// The best of all so far, and whether that is proved.
     best: Option<Priced>,
     is_proved: bool,
+    /// Given where a count of the best may take short cuts. That count then races the stream, which
+    /// had done so much work when it began.
+    short_cuts: Option<Settings>,
+    ties: Option<(Box<Search>, u64)>,
     pub solution: Vec<OptionId>,
     own: Stats,
     pub rejected: u64,
@@ -114,9 +140,15 @@ impl Ranking {
         let unit = if objective.sense == Sense::Maximize { -divisor } else { divisor };
         let costs: Arc<[i128]> =
             costs().map(|cost| if unit == 1 { cost } else { cost / unit }).collect();
+        let may_cut_short = query.goal == Goal::Count
+            && !query.checked
+            && query.distinct.is_none()
+            && matches!(query.mode, Mode::All)
+            && settings.engine == Engine::Auto;
         let mut ranking = Self {
             source: Source::new(problem.clone(), costs.clone(), settings),
             problem,
+            gains: costs.iter().map(|&cost| cost.min(0)).sum(),
             costs,
             unit,
             wanted: objective.wanted,
@@ -130,6 +162,8 @@ impl Ranking {
             task_best: None,
             best: None,
             is_proved: false,
+            short_cuts: may_cut_short.then_some(settings),
+            ties: None,
             solution: Vec::new(),
             own: Stats::default(),
             rejected: 0,
@@ -143,7 +177,20 @@ impl Ranking {
     }
 
     pub fn stats(&self) -> Stats {
-        Stats { solutions: self.own.solutions, ..self.own.then(self.source.stats()) }
+        Stats {
+            solutions: self.own.solutions,
+            ..self
+                .own
+                .then(self.source.stats())
+                .then(self.ties.as_ref().map(|(ties, _)| ties.stats()).unwrap_or_default())
+        }
+    }
+
+    pub fn count(&self) -> BigUint {
+        self.ties
+            .as_ref()
+            .map_or(BigUint::ZERO, |(ties, _)| ties.count())
+            .max(self.own.solutions.into())
     }
 
     pub fn standing(&self) -> Standing {
@@ -153,7 +200,9 @@ impl Ranking {
         } else {
             Some(self.source.least().min(best.unwrap_or(i128::MAX)))
         };
-        let bound = least.filter(|least| (i128::MIN + 1..i128::MAX).contains(least));
+        let bound = least
+            .filter(|least| (i128::MIN + 1..i128::MAX).contains(least))
+            .map(|least| least.max(self.gains));
         Standing {
             best: best.map(|cost| cost * self.unit),
             bound: bound.map(|cost| cost * self.unit),
@@ -178,6 +227,15 @@ impl Ranking {
             _ => Aim::Falling,
         };
         self.source.start(&Task::default(), aim);
+        if let (Phase::Streaming(level), Wanted::Best, Some(settings)) =
+            (&self.phase, self.wanted, self.short_cuts)
+        {
+            self.ties = ties::costing_exactly(&self.problem, &self.costs, *level).map(|problem| {
+                let mut search = Box::new(Search::new(Arc::new(problem), settings));
+                search.start(Query::default());
+                (search, self.source.stats().work)
+            });
+        }
     }
 
     fn cutoff(&self) -> i128 {
@@ -212,7 +270,18 @@ impl Ranking {
                     }
                     found
                 }
-                Phase::Collecting(_) | Phase::Streaming(_) => self.search(&mut check)?,
+                Phase::Collecting(_) | Phase::Streaming(_) => match &mut self.ties {
+                    Some((ties, began))
+                        if ties.stats().work < self.source.stats().work - *began =>
+                    {
+                        let step = ties.run_unchecked(work);
+                        ties.hold();
+                        self.phase =
+                            if step == Step::Done { Phase::Done } else { return Ok(step) };
+                        None
+                    }
+                    _ => self.search(&mut check)?,
+                },
             };
             if let Some((_, solution)) = found {
                 (self.solution, self.own.solutions) = (solution, self.own.solutions + 1);
@@ -240,8 +309,7 @@ impl Ranking {
                     self.rejected += 1;
                     return Ok(None);
                 }
-                let found =
-                    (solution.iter().map(|&option| self.costs[option as usize]).sum(), solution);
+                let found = (total(&self.costs, &solution), solution);
                 if self.best.as_ref().is_none_or(|best| found.0 < best.0) {
                     self.best = Some(found.clone());
                 }

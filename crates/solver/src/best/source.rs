@@ -7,10 +7,13 @@ use std::sync::Arc;
 
 use exacta_matrix::{Clue, OptionId, Problem};
 
-use super::Aim;
+use super::cliques::with_cliques;
+use super::parts::Parts;
 use super::tree::Tree;
+use super::{Aim, total};
 use crate::auto::Task;
 use crate::links::Links;
+use crate::residual::Residual;
 use crate::{Engine, Goal, Settings, Solver, Stats, Step};
 
 /// What handing out a solution counts as, for each of its options.
@@ -24,6 +27,7 @@ pub struct Source {
     aim: Aim,
     pub cutoff: i128,
     links: Option<Links>,
+    parts: Option<Box<Parts>>,
     tree: Option<Box<Tree>>,
     /// The tree's work when the task began.
     tree_began: u64,
@@ -40,7 +44,7 @@ impl Source {
         // On one thread the two take turns in the same way every time, so ties come out the same.
         let settings = Settings { threads: 1, ..settings };
         let tree = (settings.engine == Engine::Auto)
-            .then(|| Box::new(Tree::new(problem.clone(), costs.clone(), &settings)));
+            .then(|| Box::new(Tree::new(with_cliques(&problem), costs.clone(), &settings)));
         Self {
             problem,
             costs,
@@ -49,6 +53,7 @@ impl Source {
             aim: Aim::Each,
             cutoff: i128::MAX,
             links: None,
+            parts: None,
             tree,
             tree_began: 0,
             listing: None,
@@ -60,9 +65,21 @@ impl Source {
     }
 
     pub fn start(&mut self, task: &Task, aim: Aim) {
+        self.start_whole(task, aim);
+        if let Some(root) =
+            self.tree.as_ref().filter(|_| aim == Aim::OneBest).and_then(|tree| tree.settled())
+        {
+            self.parts = Residual::several_parts(&self.problem, &root)
+                .and_then(|parts| Parts::new(parts, root, self.costs.clone(), self.settings))
+                .map(Box::new);
+        }
+    }
+
+    pub fn start_whole(&mut self, task: &Task, aim: Aim) {
         (self.earlier, self.is_stopped) = (self.earlier.then(self.beside_the_tree()), false);
         (self.clues, self.aim, self.listing, self.listing_work) =
             (task.clues().collect(), aim, None, 0);
+        self.parts = None;
         match &mut self.tree {
             Some(tree) => {
                 tree.start(task, aim);
@@ -88,6 +105,7 @@ impl Source {
             .as_ref()
             .map(|links| links.stats)
             .or(self.listing.as_ref().map(Solver::stats))
+            .or(self.parts.as_ref().map(|parts| parts.stats()))
             .unwrap_or_default();
         Stats {
             work: stats.work + self.listing_work,
@@ -104,10 +122,11 @@ impl Source {
 
     /// No solution of the task that is yet to come costs less.
     pub fn least(&self) -> i128 {
-        self.tree.as_ref().map_or_else(
-            || self.links.as_ref().map_or(i128::MIN, Links::least),
-            |tree| tree.least(),
-        )
+        match (&self.parts, &self.tree) {
+            (Some(parts), _) => parts.least(),
+            (_, Some(tree)) => tree.least(),
+            _ => self.links.as_ref().map_or(i128::MIN, Links::least),
+        }
     }
 
     /// Takes one turn. A solution ascends, and unless the aim is each it may have come before.
@@ -116,6 +135,8 @@ impl Source {
         solution.clear();
         if self.is_stopped {
             return Step::Done;
+        } else if let Some(parts) = &mut self.parts {
+            return parts.step(self.cutoff, solution);
         } else if let Some(links) = &mut self.links {
             links.set_cutoff(self.cutoff);
             let step = links.run(links.stats.work + turn, solution);
@@ -152,8 +173,7 @@ impl Source {
         self.listing_won |= step == Step::Done;
         self.listing_work += LISTING_WORK * listing.solution().len() as u64;
         solution.extend(listing.solution());
-        let is_too_dear =
-            solution.iter().map(|&option| self.costs[option as usize]).sum::<i128>() > self.cutoff;
+        let is_too_dear = total(&self.costs, solution) > self.cutoff;
         if step == Step::Solution && is_too_dear { Step::Paused } else { step }
     }
 }

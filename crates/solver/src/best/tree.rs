@@ -12,16 +12,15 @@ use exacta_matrix::{OptionId, Problem, verify};
 use super::bound::Bound;
 use super::branching::{Branch, History};
 use super::lp::{Basis, Outcome, Simplex};
-use super::{Aim, cover, dominance};
-use crate::auto::{Point, Task, Trail};
+use super::{Aim, cover, dominance, total};
+use crate::auto::{Point, Settled, Task, Trail};
 use crate::{Settings, Stats, Step};
 
 /// The bytes of the nodes that wait. With more, the search stays depth first.
 const MOST_WAITING_BYTES: usize = 12 << 20;
 /// The pivots between two looks at the work.
 const PIVOTS: usize = 50;
-/// The nodes of a probe for each item.
-const PROBE_NODES: u64 = 1;
+const LONG_ROOT: usize = 8 * PIVOTS;
 
 pub struct Tree {
     pub(super) trail: Trail,
@@ -36,10 +35,10 @@ pub struct Tree {
     /// Whose state the trail holds.
     node: Option<Node>,
     /// The decisions since the root, and the siblings along them that have yet to be searched.
-    decisions: Vec<(OptionId, bool)>,
+    decisions: Decisions,
     siblings: VecDeque<(Point, usize, Node)>,
     /// By bound, and of equals the latest first.
-    waiting: BTreeMap<(i128, Reverse<u64>), (Vec<(OptionId, bool)>, Node)>,
+    waiting: BTreeMap<(i128, Reverse<u64>), (Decisions, Node)>,
     waiting_bytes: usize,
     /// A first search among the few options with the lowest reduced costs, which only seeks a cutoff.
     probe: Option<Probe>,
@@ -49,6 +48,9 @@ pub struct Tree {
     pub(super) own_work: u64,
     local_work: u64,
 }
+
+/// Options, each with whether it is taken.
+type Decisions = Vec<(OptionId, bool)>;
 
 struct Root {
     point: Point,
@@ -112,6 +114,11 @@ impl Tree {
         self.node = may_have_solutions.then_some(Node { least: i128::MIN, ..Node::default() });
     }
 
+    /// Just after a start, its root, unless that has no solution.
+    pub fn settled(&self) -> Option<Settled> {
+        self.node.as_ref().map(|_| self.trail.settled())
+    }
+
     fn clear(&mut self) {
         self.decisions.clear();
         self.siblings.clear();
@@ -172,7 +179,7 @@ impl Tree {
     }
 
     pub(super) fn taken_cost(&self) -> i128 {
-        self.trail.taken().iter().map(|&option| self.costs[option as usize]).sum()
+        total(&self.costs, self.trail.taken())
     }
 
     pub(super) fn load(&mut self) {
@@ -204,8 +211,12 @@ impl Tree {
                 return false;
             }
         }
-        let taken = trail.taken().iter().map(|&option| costs[option as usize]).sum();
-        bound.prove(trail, simplex.duals(), |option| costs[option as usize], taken);
+        bound.prove(
+            trail,
+            simplex.duals(),
+            |option| costs[option as usize],
+            total(costs, trail.taken()),
+        );
         bound.least() <= self.cutoff
     }
 
@@ -229,7 +240,11 @@ impl Tree {
         if let Some((branch, _, before)) = node.branch.take_if(|_| !goes_on) {
             self.history.record(branch, objective - before);
         }
-        if goes_on && node.pivots % (16 * PIVOTS) > 0 {
+        // A long root should not keep the user from a good solution.
+        if self.root.is_none() && self.aim != Aim::Each && node.pivots == LONG_ROOT {
+            self.local = cover::LocalSearch::new(&self.trail, &self.costs, &Bound::default());
+        }
+        if goes_on && !node.pivots.is_multiple_of(16 * PIVOTS) {
             self.node = Some(node);
             return false;
         } else if !self.survives(outcome) {
@@ -263,7 +278,7 @@ impl Tree {
                 .chain(self.trail.taken().iter().copied()),
         );
         solution.sort_unstable();
-        solution.iter().map(|&option| self.costs[option as usize]).sum::<i128>() <= self.cutoff
+        total(&self.costs, solution) <= self.cutoff
             && verify(self.trail.problem(), &[], solution).is_ok()
     }
 
@@ -345,7 +360,7 @@ impl Tree {
         };
         self.probe = Some(Probe {
             options,
-            last_node: self.nodes + 20 + PROBE_NODES * self.trail.problem().items().len() as u64,
+            last_node: self.nodes + 20 + self.trail.problem().items().len() as u64,
         });
         let unlikely =
             root.bound.unlikely(options).into_iter().filter(|&option| self.trail.is_live(option));

@@ -16,7 +16,7 @@ use crate::auto::{Task, Trail};
 use crate::pilot::Pilot;
 use crate::residual::Residual;
 use crate::sweep::Sweep;
-use crate::{Estimate, Settings, Stats, Step, Strategy};
+use crate::{Estimate, Figure, Settings, Stats, Step, Strategy};
 
 /// The work of taking a problem apart, for each entry.
 const SET_UP_WORK: u64 = 120;
@@ -101,7 +101,7 @@ impl Census {
 
     pub fn stats(&self, whole: &Pilot) -> Stats {
         let (mut stats, side) = (self.dropped, self.part.sweep_work + self.part.forest_work);
-        let own = self.part.pilot.as_deref().unwrap_or(whole).stats();
+        let own = self.pilot(whole).stats();
         stats.nodes += own.nodes;
         stats.work += own.work + side;
         stats.chain += own.chain + side;
@@ -124,7 +124,7 @@ impl Census {
 
     /// The work to expect for the part in hand, once nothing that is being tried could change that much.
     pub fn outlook(&self, whole: &Pilot) -> Option<f64> {
-        let pilot = self.part.pilot.as_deref().unwrap_or(whole);
+        let pilot = self.pilot(whole);
         let sweep = match &self.part.sweep {
             Attempt::Going(sweep) if !sweep.has_forgotten() => sweep.hope(),
             _ => f64::INFINITY,
@@ -137,16 +137,22 @@ impl Census {
     pub fn estimate(&self, whole: &Pilot, work: u64) -> Estimate {
         let work = work / (1 + self.later.len() as u64);
         let weights = self.part.weights.as_ref().map_or(Vec::new(), Weights::rough);
-        let mut estimate = self.part.pilot.as_deref().unwrap_or(whole).estimate(&weights, work);
+        let mut estimate = self.pilot(whole).estimate(&weights, work);
         if let Attempt::Going(sweep) = &self.part.sweep {
-            estimate.sweep =
-                Some(sweep.hope()).filter(|&hope| hope < estimate.work.low && sweep.gain() > 10.0);
+            estimate.sweep = sweep
+                .steady_work()
+                .map(|work| Figure::exact(work).widened(2.0))
+                .filter(|work| work.high < estimate.work.mean);
         }
         let later = self
             .later
             .iter()
             .map(|part| Estimate::sample(part, &[Task::default()], &[], None, self.settings, work));
         later.fold(estimate.beside(Estimate::known(&product(&self.factors))), Estimate::beside)
+    }
+
+    pub fn pilot<'a>(&'a self, whole: &'a Pilot) -> &'a Pilot {
+        self.part.pilot.as_deref().unwrap_or(whole)
     }
 
     /// Gives one turn to the search or to a short cut. False if it only waited for threads.

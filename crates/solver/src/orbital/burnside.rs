@@ -21,7 +21,7 @@ pub struct Burnside {
     size: u32,
     problem: Arc<Problem>,
     settings: Settings,
-    /// The identity is last.
+    /// Those still to come. The identity is counted first.
     classes: Vec<(Vec<OptionId>, u32)>,
     order: BigUint,
     fixed: BigUint,

@@ -19,6 +19,8 @@ use self::layout::{Layout, REACH};
 use self::states::{States, Table};
 use crate::Settings;
 
+/// With less memory, what the threads themselves hold would matter.
+const BYTES_PER_THREAD: usize = 16 << 20;
 /// The children that one shard makes before they are filed, alone and beside others.
 const CHILDREN: [usize; 2] = [1 << 9, 1 << 14];
 
@@ -45,6 +47,8 @@ pub struct Sweep {
     /// The work of a recent level, and that before the one in hand.
     pace: f64,
     level_began: u64,
+    /// The most states of a level, and the last level that had a tenth more than any before.
+    widest: (usize, usize),
 }
 
 /// States of one level, in one list for each shard.
@@ -87,6 +91,7 @@ impl Sweep {
                 paths: 0.0,
                 pace: 0.0,
                 level_began: 0,
+                widest: (0, 0),
             }
         });
         (sweep, spent + 60 * problem.entry_count() as u64)
@@ -115,6 +120,13 @@ impl Sweep {
     pub fn hope(&self) -> f64 {
         let level = self.batches.first().map_or(self.layout.levels(), |batch| batch.level);
         self.work as f64 + self.pace * (self.layout.levels() - level) as f64 / 3.0
+    }
+
+    /// The work in all, once the levels have long stopped widening. Their numbers still grow.
+    pub fn steady_work(&self) -> Option<f64> {
+        let level = self.batches.first()?.level;
+        (level > 2 * self.widest.1 && !self.has_forgotten)
+            .then(|| self.work as f64 * (self.layout.levels() as f64 / level as f64).powf(1.3))
     }
 
     /// Goes on until the work reaches `until`, and says whether the count is whole.
@@ -168,6 +180,9 @@ impl Sweep {
         self.pace = (0.7 * self.pace)
             .max((self.work - std::mem::replace(&mut self.level_began, self.work)) as f64);
         self.states += size as u64;
+        if size > self.widest.0 + self.widest.0 / 10 {
+            self.widest = (size, level);
+        }
         self.held += batch.bytes();
         if let Some(history) = &mut self.history {
             self.held += batch.bytes();
@@ -177,7 +192,12 @@ impl Sweep {
             !self.batches.is_empty() || self.history.is_some() && self.held > self.memory;
         self.batches.push(batch);
         let has_lasted = self.work >= self.states_for_threads.pow(2) as u64 * 4;
-        if size >= self.states_for_threads && has_lasted && self.threads > self.shards.len() {
+        let has_room = self.memory / self.threads >= BYTES_PER_THREAD;
+        if size >= self.states_for_threads
+            && has_lasted
+            && has_room
+            && self.threads > self.shards.len()
+        {
             // States that are already filed stay where they are, and meet their equals a step later.
             self.pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
             self.threads = self.pool.as_ref().map_or(1, rayon::ThreadPool::current_num_threads);
@@ -285,7 +305,7 @@ impl Brood {
                     #[inline(always)]
                     |_, level, key| {
                         let children = &mut brood.children
-                            [((states::hash(key, 0) >> 32) * shards >> 32) as usize];
+                            [(((states::hash(key, 0) >> 32) * shards) >> 32) as usize];
                         children.push(((place as u64) * REACH as u64) | (level % REACH) as u64);
                         children.extend(key);
                         born += 1;

@@ -97,14 +97,13 @@ fn least_images(
 ) -> BTreeMap<Vec<OptionId>, Vec<OptionId>> {
     let mut least = BTreeMap::new();
     for first in solutions {
-        let mut pending = vec![first.clone()];
+        let mut pending = Vec::from_iter((!least.contains_key(first)).then(|| first.clone()));
         while let Some(member) = pending.pop() {
-            if !least.contains_key(&member) {
+            if least.insert(member.clone(), first.clone()).is_none() {
                 let image = |generator: &Vec<OptionId>| {
                     BTreeSet::from_iter(member.iter().map(|&option| generator[option as usize]))
                 };
                 pending.extend(generators.iter().map(|generator| Vec::from_iter(image(generator))));
-                least.insert(member, first.clone());
             }
         }
     }

@@ -114,7 +114,7 @@ impl Factor {
         let mut order = Order::new(columns, &kernel, &is_done);
         let (mut vector, mut pattern, mut is_listed) =
             (vec![0.0; rows], Vec::new(), vec![false; rows]);
-        let mut work = (10 * rows + kernel.len() * kernel.len() / 8) as u64;
+        let mut work = 20 * rows as u64;
         while let Some(index) = order.next_column() {
             let mut add = |vector: &mut [f64], row: usize, value: f64| {
                 pattern.extend((!std::mem::replace(&mut is_listed[row], true)).then_some(row));
@@ -155,6 +155,7 @@ impl Factor {
             order.retire(columns.rows(kernel[index]), place, &is_done);
             pattern.drain(..).for_each(|row| (vector[row], is_listed[row]) = (0.0, false));
         }
+        work += order.work;
         self.versions.clear();
         self.stamp();
         (self.making_work, self.update_work) = (work, 0);
@@ -251,7 +252,8 @@ pub fn dot(a: &[f64], b: &[f64]) -> f64 {
         + ((halves[0] + halves[2]) + (halves[1] + halves[3]))
 }
 
-/// Picks the columns so that few new entries appear: one that is alone in a row, or else the shortest.
+/// Picks the columns so that few new entries appear: one with one entry, one that is alone in a
+/// row, or else the shortest.
 struct Order {
     /// Among the rows and columns that are not done. A column that is done counts as longest.
     row_counts: Vec<u32>,
@@ -259,6 +261,8 @@ struct Order {
     row_starts: Vec<usize>,
     row_columns: Vec<u32>,
     lonely_rows: Vec<usize>,
+    lonely_columns: Vec<usize>,
+    work: u64,
 }
 
 impl Order {
@@ -267,7 +271,7 @@ impl Order {
             columns.rows(column).iter().map(|&row| row as usize).filter(|&row| !is_done[row])
         };
         let mut row_counts = vec![0; is_done.len()];
-        let column_counts = kernel
+        let column_counts: Vec<i32> = kernel
             .iter()
             .map(|column| open(column).map(|row| row_counts[row] += 1).count() as i32)
             .collect();
@@ -288,19 +292,32 @@ impl Order {
             }
         }
         let lonely_rows = (0..is_done.len()).filter(|&row| row_counts[row] == 1).collect();
-        Self { row_counts, column_counts, row_starts, row_columns, lonely_rows }
+        let lonely_columns = (0..kernel.len()).filter(|&index| column_counts[index] == 1).collect();
+        Self {
+            row_counts,
+            column_counts,
+            row_starts,
+            row_columns,
+            lonely_rows,
+            lonely_columns,
+            work: 0,
+        }
     }
 
     fn next_column(&mut self) -> Option<usize> {
         let is_open = |&index: &usize| self.column_counts[index] < i32::MAX / 2;
+        let index = std::iter::from_fn(|| self.lonely_columns.pop()).find(is_open);
         let mut lonely = std::iter::from_fn(|| self.lonely_rows.pop());
-        let index = lonely.find_map(|row| {
-            self.row_columns[self.row_starts[row]..self.row_starts[row + 1]]
-                .iter()
-                .map(|&index| index as usize)
-                .find(is_open)
+        let index = index.or_else(|| {
+            lonely.find_map(|row| {
+                self.row_columns[self.row_starts[row]..self.row_starts[row + 1]]
+                    .iter()
+                    .map(|&index| index as usize)
+                    .find(is_open)
+            })
         });
         let index = index.or_else(|| {
+            self.work += self.column_counts.len() as u64 / 2;
             let fewest = self.column_counts.iter().copied().min()?;
             self.column_counts.iter().position(|&count| count == fewest).filter(is_open)
         })?;
@@ -314,6 +331,9 @@ impl Order {
             self.lonely_rows.extend((self.row_counts[row] == 1).then_some(row));
         }
         let columns = place.map_or(0..0, |row| self.row_starts[row]..self.row_starts[row + 1]);
-        self.row_columns[columns].iter().for_each(|&index| self.column_counts[index as usize] -= 1);
+        for index in self.row_columns[columns].iter().map(|&index| index as usize) {
+            self.column_counts[index] -= 1;
+            self.lonely_columns.extend((self.column_counts[index] == 1).then_some(index));
+        }
     }
 }

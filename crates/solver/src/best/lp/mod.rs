@@ -73,7 +73,7 @@ pub struct Simplex {
 impl Simplex {
     pub fn new(problem: &Problem, costs: &[i128], level: Level) -> Self {
         let (columns, rows) = (Columns::new(problem), problem.items().len());
-        let unit = (costs.iter().map(|cost| cost.abs()).max().unwrap_or(0) as f64 / 1e5).max(1.0);
+        let unit = (super::typical(costs) as f64 / 1e4).max(1.0);
         let mut rng = fastrand::Rng::with_seed(1);
         let mut simplex = Self {
             costs: costs

@@ -1,4 +1,4 @@
-//! Independent and exactly uniform draws: count the solutions, draw their ranks, and find them.
+//! Draws from one problem: count the solutions, draw their ranks, and find them.
 //!
 //! Ranks are found by a sweep where one gave the count, and by listing where that is cheap. Else
 //! the solutions are split by one option, and each half takes the ranks that fall in it (Jerrum,
@@ -19,10 +19,8 @@ use crate::{Goal, Halt, Objective, Query, Search, Settings, Stats, Step};
 const OUT_OF_REACH: f64 = 1e15;
 /// Listing a solution takes about this much more work than counting it.
 const LISTING_WORK: u64 = 100;
-/// The options of the draws that are made at once.
-const OPTIONS_AT_ONCE: usize = 1 << 24;
 
-pub struct Draws {
+pub struct Ranks {
     trail: Trail,
     settings: Settings,
     /// Counts run on one thread, so that the same short cuts win every time.
@@ -63,7 +61,7 @@ enum Stage {
     Sweeping(Box<Sweep>, Vec<OptionId>, Vec<OptionId>),
 }
 
-impl Draws {
+impl Ranks {
     /// The query's clues must be built into the problem.
     pub fn new(
         problem: Arc<Problem>,
@@ -200,9 +198,7 @@ impl Draws {
         else {
             return false;
         };
-        let count = self
-            .left
-            .min((OPTIONS_AT_ONCE / (16 + self.trail.problem().items().len())).max(1) as u64);
+        let count = self.left.min(super::at_once(self.trail.problem().items().len()));
         let mut ranks: Vec<_> =
             (0..count as usize).map(|place| (below(&root.count, &mut self.rng), place)).collect();
         ranks.sort_unstable_by(|a, b| b.cmp(a));
