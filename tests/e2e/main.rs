@@ -1,6 +1,7 @@
 //! The `exacta` command, end to end. The tests run it through `sh`, as a user does.
 
 mod cases;
+mod checkpoints;
 mod exports;
 mod gallery;
 mod manual;

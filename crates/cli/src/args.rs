@@ -48,6 +48,11 @@ pub enum Command {
         /// The seed of the draws [default: a fresh one, which is printed]
         #[arg(long, requires = "random", value_name = "S")]
         seed: Option<u64>,
+        /// Write the solutions to a file; with --checkpoint, each exactly once
+        #[arg(long, value_name = "FILE", conflicts_with = "each")]
+        output: Option<PathBuf>,
+        #[command(flatten)]
+        saving: SavingArgs,
         /// How to show a solution [default: text; line with --each]
         #[arg(long)]
         format: Option<Format>,
@@ -62,6 +67,8 @@ pub enum Command {
         /// Count classes of symmetric solutions
         #[arg(long, conflicts_with = "enumerate")]
         up_to_symmetry: bool,
+        #[command(flatten)]
+        saving: SavingArgs,
     },
     /// Forecast the solutions, the size and the time of a count, in about a second
     Estimate {
@@ -109,6 +116,16 @@ pub struct InputArgs {
     /// Run once for each line of FILE, with that line as the param
     #[arg(long, value_name = "NAME=FILE", value_parser = assignment)]
     pub each: Option<(String, String)>,
+}
+
+#[derive(Args)]
+pub struct SavingArgs {
+    /// Save progress in this file; the same command resumes from it
+    #[arg(long, value_name = "FILE", conflicts_with = "each")]
+    pub checkpoint: Option<PathBuf>,
+    /// How often to save
+    #[arg(long, value_name = "TIME", default_value = "4s", value_parser = duration, requires = "checkpoint")]
+    pub checkpoint_every: Duration,
 }
 
 #[derive(Args)]
@@ -198,6 +215,12 @@ impl SearchArgs {
 }
 
 impl Command {
+    /// The file and the period.
+    pub fn checkpoint(&self) -> Option<(&PathBuf, Duration)> {
+        let (Self::Solve { saving, .. } | Self::Count { saving, .. }) = self else { return None };
+        Some((saving.checkpoint.as_ref()?, saving.checkpoint_every))
+    }
+
     pub fn input(&self) -> &InputArgs {
         let (Self::Solve { input, .. }
         | Self::Count { input, .. }

@@ -1,4 +1,4 @@
-//! `--time-limit`, `--memory-limit` and Ctrl-C.
+//! `--time-limit`, `--memory-limit`, Ctrl-C and SIGTERM.
 //!
 //! A search looks for a stop between its slices, and ends in good order. Any other work, such as
 //! compiling, has nothing to hand in, so the process ends under it.
@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use exacta::{Code, Diagnostic, Report};
-use signal_hook::consts::SIGINT;
+use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use crate::args::SearchArgs;
@@ -68,13 +68,15 @@ impl Limits {
             ends_at_once: Arc::new(AtomicBool::new(true)),
         };
         // The last of these makes a second Ctrl-C end the process. Without them the first does.
-        let _ = flag::register_conditional_shutdown(
-            SIGINT,
-            Status::Interrupted as i32,
-            limits.ends_at_once.clone(),
-        )
-        .and_then(|_| flag::register(SIGINT, limits.interrupted.clone()))
-        .and_then(|_| flag::register(SIGINT, limits.ends_at_once.clone()));
+        for signal in [SIGINT, SIGTERM] {
+            let _ = flag::register_conditional_shutdown(
+                signal,
+                Status::Interrupted as i32,
+                limits.ends_at_once.clone(),
+            )
+            .and_then(|_| flag::register(signal, limits.interrupted.clone()))
+            .and_then(|_| flag::register(signal, limits.ends_at_once.clone()));
+        }
         let (time, memory) = (args.time_limit, args.memory_limit);
         memory.inspect(|_| crate::memory::use_small_pages());
         if time.is_some() || memory.is_some() {

@@ -8,6 +8,7 @@ mod limits;
 mod memory;
 mod messages;
 mod output;
+mod saving;
 mod status;
 
 use std::process::ExitCode;

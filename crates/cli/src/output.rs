@@ -1,7 +1,9 @@
 //! Standard output, and the messages that belong with it. It is written in whole results, so a run
 //! that is stopped leaves no part of one.
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Seek, Write};
+use std::path::Path;
 
 use exacta::{Code, Diagnostic, Page, Puzzle, Sheet};
 
@@ -17,6 +19,8 @@ pub struct Output {
     pub format: Format,
     pub color: bool,
     buffer: Vec<u8>,
+    /// In place of standard output.
+    file: Option<File>,
     /// For standard error, after the buffer.
     pub messages: String,
     sheet: Sheet,
@@ -32,6 +36,7 @@ impl Output {
             format,
             color,
             buffer: Vec::new(),
+            file: None,
             messages: String::new(),
             sheet: Sheet::default(),
             has_page: false,
@@ -42,6 +47,34 @@ impl Output {
     /// An empty one of the same kind, for results whose turn has not come.
     pub fn held(&self) -> Self {
         Self { is_held: true, ..Self::new(self.format, self.color) }
+    }
+
+    /// Writes to a file from now on, after the first `kept` bytes of it.
+    pub fn redirect(&mut self, path: &Path, kept: u64) -> io::Result<()> {
+        let mut file = File::options().write(true).create(kept == 0).truncate(false).open(path)?;
+        if file.metadata()?.len() < kept {
+            return Err(io::Error::other(format!(
+                "{} is shorter than the checkpoint left it",
+                path.display()
+            )));
+        }
+        file.set_len(kept)?;
+        file.seek(io::SeekFrom::End(0))?;
+        (self.file, self.has_page) = (Some(file), kept > 0 && self.format == Format::Text);
+        Ok(())
+    }
+
+    /// Makes all results so far last, and gives the length of their file.
+    pub fn sync(&mut self) -> io::Result<u64> {
+        self.flush()?;
+        io::stdout().flush()?;
+        self.file
+            .as_mut()
+            .map_or(Ok(0), |file| file.sync_data().and_then(|()| file.stream_position()))
+    }
+
+    pub fn is_on_a_terminal(&self) -> bool {
+        self.file.is_none() && io::IsTerminal::is_terminal(&io::stdout())
     }
 
     pub fn is_held(&self) -> bool {
@@ -126,7 +159,13 @@ impl Output {
         if self.is_held {
             return Ok(());
         }
-        let written = io::stdout().lock().write_all(&self.buffer);
+        let mut stdout = io::stdout().lock();
+        let written = self
+            .file
+            .as_mut()
+            .map_or(&mut stdout as &mut dyn Write, |file| file)
+            .write_all(&self.buffer);
+        drop(stdout);
         self.buffer.clear();
         messages::write(&std::mem::take(&mut self.messages));
         written

@@ -44,6 +44,7 @@ codes! {
         Unsupported = "unsupported",
         Usage = "usage",
         Stopped = "stopped",
+        BadCheckpoint = "bad-checkpoint",
         OutOfReach = "out-of-reach",
         Internal = "internal",
         DuplicateItem = "duplicate-item",

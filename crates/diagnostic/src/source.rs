@@ -60,6 +60,10 @@ impl Sources {
         SourceId(self.0.len() as u32 - 1)
     }
 
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|source| &*source.text)
+    }
+
     pub fn text(&self, span: Span) -> &str {
         &self[span.source].text[span.range()]
     }

@@ -12,17 +12,19 @@
 //! Nothing here prints or opens a file. An error is a [`Report`], which holds the texts that it
 //! points into.
 
+mod checkpoint;
 mod explain;
 mod listing;
 mod puzzle;
 mod searching;
 mod symmetry;
 
+pub use checkpoint::Checkpoint;
 pub use exacta_compiler::{BUILTINS, File, FileError, Files, NoFiles, Params, limits, read_text};
 pub use exacta_diagnostic::{Code, Diagnostic, Report, Severity, Source};
 pub use exacta_matrix::{OptionId, Problem, Sense, read, write};
 pub use exacta_picture::{Page, Sheet};
-pub use exacta_solver::{Engine, Estimate, Figure, Goal, LARGEST, Standing, Stats, Step};
+pub use exacta_solver::{Engine, Estimate, Figure, Goal, LARGEST, Progress, Standing, Stats, Step};
 pub use explain::Effort;
 pub use num_bigint::BigUint;
 pub use puzzle::Puzzle;

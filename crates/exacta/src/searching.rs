@@ -6,7 +6,8 @@ use exacta_diagnostic::{Code, Diagnostic, Report};
 use exacta_matrix::{Clue, ItemId, OptionId, Problem, verify};
 use exacta_reason::{Reason, Reasoner};
 use exacta_solver::{
-    Estimate, Goal, Halt, Mode, Objective, Query, Search, Settings, Standing, Stats, Step, Wanted,
+    Estimate, Goal, Halt, Ledger, Mode, Objective, Progress, Query, Search, Settings, Standing,
+    Stats, Step, Wanted,
 };
 use indexmap::IndexSet;
 use num_bigint::BigUint;
@@ -86,6 +87,15 @@ impl Puzzle {
 
     /// The same, for some of the solutions. An error is about the puzzle's symmetry.
     pub fn start_with(&mut self, goal: Goal, selection: Selection) -> Result<(), Report> {
+        self.begin(goal, selection, None)
+    }
+
+    pub(crate) fn begin(
+        &mut self,
+        goal: Goal,
+        selection: Selection,
+        ledger: Option<Ledger>,
+    ) -> Result<(), Report> {
         let symmetry =
             (selection == Selection::UpToSymmetry).then(|| self.find_symmetry()).transpose()?;
         let mode = match (selection, &symmetry) {
@@ -99,7 +109,10 @@ impl Puzzle {
         if let (Selection::Ranked(most), Some(objective)) = (selection, &mut query.objective) {
             objective.wanted = Wanted::Ranked(most);
         }
-        searching.search.start(query);
+        match ledger {
+            Some(ledger) => searching.search.resume(query, ledger),
+            None => searching.search.start(query),
+        }
         (searching.reasoner, searching.reason, searching.symmetry) = (None, None, symmetry);
         Ok(())
     }
@@ -196,6 +209,11 @@ impl Puzzle {
     pub fn take_best(&mut self) -> bool {
         let search = &mut self.searching.search;
         search.take_best() && verify(&self.problem, self.origin.clues(), search.solution()).is_ok()
+    }
+
+    /// Spends about `work` on estimating how far the search has come. `None` while that cannot be said.
+    pub fn progress(&self, work: u64) -> Option<Progress> {
+        self.searching.search.progress(work)
     }
 
     /// The group of a search up to symmetry.

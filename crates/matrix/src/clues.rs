@@ -16,6 +16,10 @@ pub enum Clue {
 }
 
 impl Clue {
+    pub fn about(option: OptionId, is_chosen: bool) -> Self {
+        if is_chosen { Self::Require(option) } else { Self::Forbid(option) }
+    }
+
     pub fn is_about_color(self) -> bool {
         matches!(self, Self::RequireColor(..) | Self::ForbidColor(..))
     }

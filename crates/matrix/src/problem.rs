@@ -222,6 +222,18 @@ impl Problem {
         (items != self.items).then(|| Self { items, ..self.clone() })
     }
 
+    /// Whether two options cannot be chosen together, whatever else is.
+    pub fn clash(&self, a: OptionId, b: OptionId) -> bool {
+        let overfill = |a: &Entry, b: &Entry| {
+            a.item == b.item
+                && !a.agrees_with(*b)
+                && a.weight() + b.weight() > self.item(a.item).max()
+        };
+        self.option(a)
+            .iter()
+            .any(|first| self.option(b).iter().any(|second| overfill(first, second)))
+    }
+
     /// Whether an option with these entries is within every ceiling on its own.
     pub fn has_room_for(&self, entries: &[Entry]) -> bool {
         entries.iter().all(|entry| entry.weight() <= self.item(entry.item).max())

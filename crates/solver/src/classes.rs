@@ -8,14 +8,20 @@ use std::sync::Arc;
 
 use exacta_matrix::{Clue, Entry, OptionId, Problem};
 
+use crate::auto::Task;
+
+#[derive(Clone)]
 pub struct Classes {
     /// For each option, whether it tells classes apart.
     distinct: Arc<[bool]>,
     /// The task in hand.
     clues: Vec<Clue>,
     splits: Vec<Split>,
+    /// The tasks of a search that was taken up again, the next last.
+    pub queue: Vec<Vec<Clue>>,
 }
 
+#[derive(Clone)]
 struct Split {
     /// The number of clues of the task that was split.
     inherited: usize,
@@ -24,13 +30,9 @@ struct Split {
     decisions: Vec<(OptionId, bool)>,
 }
 
-fn clue(option: OptionId, chosen: bool) -> Clue {
-    if chosen { Clue::Require(option) } else { Clue::Forbid(option) }
-}
-
 impl Classes {
     pub fn new(distinct: Arc<[bool]>, clues: &[Clue]) -> Self {
-        Self { distinct, clues: clues.to_vec(), splits: Vec::new() }
+        Self { distinct, clues: clues.to_vec(), splits: Vec::new(), queue: Vec::new() }
     }
 
     /// Splits the task in hand around one of its solutions.
@@ -62,16 +64,29 @@ impl Classes {
         self.splits.push(Split { inherited: self.clues.len(), decisions });
     }
 
+    /// The task in hand, and all to come.
+    pub fn tasks(&self) -> impl Iterator<Item = Task> {
+        let mut rest = self.clone();
+        [Task::of(&self.clues)]
+            .into_iter()
+            .chain(std::iter::from_fn(move || rest.next_task().map(Task::of)))
+    }
+
     pub fn next_task(&mut self) -> Option<&[Clue]> {
         loop {
-            let split = self.splits.last_mut()?;
+            let Some(split) = self.splits.last_mut() else {
+                self.clues = self.queue.pop()?;
+                return Some(&self.clues);
+            };
             let Some((option, chosen)) = split.decisions.pop() else {
                 self.splits.pop();
                 continue;
             };
             self.clues.truncate(split.inherited);
-            self.clues.extend(split.decisions.iter().map(|&(option, chosen)| clue(option, chosen)));
-            self.clues.push(clue(option, !chosen));
+            self.clues.extend(
+                split.decisions.iter().map(|&(option, chosen)| Clue::about(option, chosen)),
+            );
+            self.clues.push(Clue::about(option, !chosen));
             return Some(&self.clues);
         }
     }

@@ -13,7 +13,7 @@ use crate::draws::Draws;
 use crate::orbital::{Burnside, Orderly};
 use crate::pilot::Pilot;
 use crate::sieve::Sieve;
-use crate::{Estimate, Goal, Settings, Stats, Step, Strategy};
+use crate::{Estimate, Goal, Ledger, Progress, Settings, Stats, Step, Strategy};
 
 #[derive(Clone, Copy, Default)]
 pub struct Query<'a> {
@@ -173,6 +173,46 @@ impl Search {
         };
     }
 
+    /// Starts where a [`ledger`](Self::ledger) of the same query and the default engine left off.
+    pub fn resume(&mut self, query: Query, ledger: Ledger) {
+        self.start(query);
+        match &mut self.method {
+            _ if ledger.is_fresh() => {}
+            Method::Ranking(ranking, _) => ranking.resume(ledger),
+            _ => {
+                self.sieve.resume(
+                    Query {
+                        distinct: query.distinct.filter(|distinct| distinct.contains(&false)),
+                        ..query
+                    },
+                    ledger,
+                );
+                self.method = Method::Sieve;
+            }
+        }
+    }
+
+    /// Where a count or a listing of all solutions stands, or a search for one optimum. `None` for
+    /// any other, and at moments that options cannot describe; an earlier ledger then still holds.
+    pub fn ledger(&self) -> Option<Ledger> {
+        match (&self.method, self.census()) {
+            (_, Some((census, whole))) => census.ledger(whole),
+            (Method::Sieve, _) => self.sieve.ledger(),
+            (Method::Ranking(ranking, None), _) => ranking.ledger(),
+            _ => None,
+        }
+    }
+
+    /// Spends about `work` on an estimate. `None` while there is none.
+    pub fn progress(&self, work: u64) -> Option<Progress> {
+        let inner = self.inner();
+        match (&inner.method, inner.census()) {
+            (_, Some((census, whole))) => census.progress(whole, work),
+            (Method::Sieve, _) => inner.sieve.solver.pilot()?.progress(work),
+            _ => None,
+        }
+    }
+
     /// Goes on for about `work` units, or to the next solution if the goal is to list them.
     pub fn run<E>(
         &mut self,
@@ -251,6 +291,7 @@ impl Search {
         match &self.method {
             Method::Burnside(burnside) => burnside.count(),
             Method::Ranking(ranking, None) => ranking.count(),
+            Method::Sieve => self.sieve.count(),
             _ => self.census().map_or_else(
                 || self.stats().solutions.into(),
                 |(census, whole)| census.count(whole),
@@ -339,6 +380,7 @@ impl Search {
         self.stats().solutions + self.rejected() > 0
             || self.standing().is_some_and(|standing| standing.best.is_some())
             || matches!(&self.method, Method::Draws(draws) if draws.has_any())
+            || self.sieve.had_any()
             || self.plain_count().is_some_and(|count| count != BigUint::ZERO)
     }
 }

@@ -27,8 +27,8 @@ pub struct Settings {
     pub solo_work: u64,
     pub sample_work: u64,
     pub task_work: u64,
-    /// The share of a count's forecast that goes to a sweep for each node that a state stands for,
-    /// and the share that goes to finding symmetry.
+    /// The share of a count's forecast that goes to a sweep that is still widening, for each
+    /// node that a state stands for, and the share that goes to finding symmetry.
     pub sweep_share: f64,
     pub symmetry_share: f64,
     /// The states of one level of a sweep from which threads pay.
@@ -65,7 +65,7 @@ impl Default for Settings {
             symmetry_share: 0.03,
             states_for_threads: 1 << 13,
             first_round: 1 << 10,
-            listing_share: 24,
+            listing_share: 48,
             portable: false,
             bitset_options: 1 << 16,
             cache_words: 1 << 20,

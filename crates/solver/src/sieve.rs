@@ -4,8 +4,10 @@
 use std::sync::Arc;
 
 use exacta_matrix::{OptionId, Problem};
+use num_bigint::BigUint;
 
 use crate::classes::Classes;
+use crate::ledger::{Ledger, Weights};
 use crate::{Goal, Query, Settings, Solver, Stats, Step};
 
 /// What a check of one solution counts as.
@@ -21,6 +23,12 @@ pub struct Sieve {
     /// The solutions accepted, and the effort that the solver's own figures leave out.
     own: Stats,
     rejected: u64,
+    /// What an earlier run had done, what the tasks that it left count for, and the covers that it
+    /// had reached, the next last.
+    resumed: Option<(BigUint, Weights)>,
+    ready: Vec<Vec<OptionId>>,
+    /// One of those, while it is the solution in hand.
+    handed: Option<Vec<OptionId>>,
 }
 
 impl Sieve {
@@ -34,6 +42,9 @@ impl Sieve {
             task_is_done: false,
             own: Stats::default(),
             rejected: 0,
+            resumed: None,
+            ready: Vec::new(),
+            handed: None,
         }
     }
 
@@ -42,7 +53,80 @@ impl Sieve {
         self.classes = query.distinct.map(|distinct| Classes::new(distinct.clone(), query.clues));
         (self.goal, self.checked) = (query.goal, query.checked);
         (self.task_is_done, self.own, self.rejected) = (false, Stats::default(), 0);
+        (self.resumed, self.ready, self.handed) = (None, Vec::new(), None);
         self.solver.start(query.clues, self.solver_goal());
+    }
+
+    /// Starts the default engine on what a ledger of the same query has left.
+    pub fn resume(&mut self, query: Query, ledger: Ledger) {
+        self.start(query);
+        let (tasks, times): (Vec<_>, _) = ledger.tasks.into_iter().unzip();
+        if let Some(classes) = &mut self.classes {
+            classes.queue = tasks
+                .iter()
+                .rev()
+                .map(|task| query.clues.iter().copied().chain(task.clues()).collect())
+                .collect();
+            self.task_is_done = true;
+        } else if let Some(pilot) = self.solver.pilot_mut() {
+            pilot.start_forest(tasks);
+        }
+        self.ready = ledger.ready.into_iter().rev().collect();
+        self.resumed = Some((ledger.done, Weights { times, over: ledger.denominator }));
+    }
+
+    /// Those of a count that was taken up again. The tasks of any other search all count once.
+    fn weights(&self) -> Option<&Weights> {
+        self.resumed
+            .as_ref()
+            .map(|(_, weights)| weights)
+            .filter(|_| self.is_plain() && self.goal == Goal::Count)
+    }
+
+    pub fn count(&self) -> BigUint {
+        let Some((done, weights)) = &self.resumed else { return self.stats().solutions.into() };
+        match self.weights().zip(self.solver.pilot()) {
+            Some((_, pilot)) => (done + weights.sum(pilot.tree_counts())) / &weights.over,
+            None => done + self.stats().solutions,
+        }
+    }
+
+    /// Whether the run that this one goes on from had met a solution.
+    pub fn had_any(&self) -> bool {
+        self.resumed.as_ref().is_some_and(|(done, _)| *done != BigUint::ZERO)
+    }
+
+    pub fn ledger(&self) -> Option<Ledger> {
+        const MOST_OPTIONS: usize = 1 << 23;
+        if let Some(classes) = &self.classes {
+            let mut size = 0;
+            let fitting = |task: crate::Task| {
+                size += task.required.len() + task.forbidden.len();
+                (size <= MOST_OPTIONS).then_some(task)
+            };
+            return Some(Ledger::unweighted(
+                self.count(),
+                classes
+                    .tasks()
+                    .skip(self.task_is_done.into())
+                    .map(fitting)
+                    .collect::<Option<_>>()?,
+            ));
+        }
+        let rest = self.solver.pilot()?.remainder()?;
+        if let Some((weights, (done, _))) = self.weights().zip(self.resumed.as_ref()) {
+            let ledger = weights.ledger(rest);
+            return Some(Ledger { done: ledger.done + done, ..ledger });
+        }
+        let done = if self.is_plain() && self.goal == Goal::Count {
+            rest.counts.iter().sum::<u64>().into()
+        } else {
+            self.count()
+        };
+        Some(Ledger {
+            ready: self.ready.iter().rev().cloned().chain(rest.ready).collect(),
+            ..Ledger::unweighted(done, rest.tasks)
+        })
     }
 
     fn solver_goal(&self) -> Goal {
@@ -64,6 +148,16 @@ impl Sieve {
         work: u64,
         mut check: impl FnMut(&[OptionId]) -> Result<bool, E>,
     ) -> Result<Step, E> {
+        self.handed = None;
+        while let Some(cover) = self.ready.pop() {
+            if !self.checked || check(&cover)? {
+                self.own.solutions += 1;
+                if self.goal != Goal::Count {
+                    self.handed = Some(cover);
+                    return Ok(Step::Solution);
+                }
+            }
+        }
         if self.is_plain() {
             return Ok(self.solver.run(work));
         }
@@ -106,13 +200,13 @@ impl Sieve {
 
     /// The ascending options of the solution at which [`run`](Self::run) has just stopped.
     pub fn solution(&self) -> &[OptionId] {
-        self.solver.solution()
+        self.handed.as_deref().unwrap_or(self.solver.solution())
     }
 
     pub fn stats(&self) -> Stats {
         let (own, solver) = (self.own, self.solver.stats());
         if self.is_plain() {
-            solver
+            Stats { solutions: own.solutions + solver.solutions, ..solver }
         } else {
             Stats { solutions: own.solutions, ..own.then(solver) }
         }

@@ -3,8 +3,8 @@
 mod batch;
 mod estimate;
 mod inspect;
+mod progress;
 mod search;
-mod standing;
 
 use std::io::{self, ErrorKind};
 use std::time::{Duration, Instant};
@@ -86,7 +86,23 @@ impl<'a> Run<'a> {
             _ if input.each.is_some() || reader == Reader::Cases => Format::Line,
             _ => Format::Text,
         };
-        let output = Output::new(format, wants_color(cli.messages.color, &io::stdout()));
+        let to_file = matches!(cli.command, Command::Solve { output: Some(_), .. });
+        if (to_file || cli.command.checkpoint().is_some()) && reader == Reader::Cases {
+            return Err(usage(
+                "a file of cases has no `--checkpoint` or `--output`".into(),
+                "save one case as a .matrix file to do more with it",
+            )
+            .into());
+        } else if format == Format::Svg && cli.command.checkpoint().is_some() {
+            return Err(usage(
+                "an SVG sheet is written only at the end, so it cannot be resumed".into(),
+                "use another `--format`",
+            )
+            .into());
+        }
+        let color = wants_color(cli.messages.color, &io::stdout())
+            && (!to_file || cli.messages.color == clap::ColorChoice::Always);
+        let output = Output::new(format, color);
         let selection = match cli.command {
             Command::Solve { random: true, most, seed, .. } => {
                 let fresh = || {

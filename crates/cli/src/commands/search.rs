@@ -4,9 +4,10 @@ use exacta::{BigUint, Effort, Goal, Puzzle, Selection, Standing, Step};
 use exacta_diagnostic::plural;
 
 use super::Run;
-use super::standing::{Ticker, in_words};
+use super::progress::{Ticker, in_words};
 use crate::args::{Command, Format, Reader};
 use crate::limits::Stop;
+use crate::saving::Saver;
 use crate::status::{Failure, Status};
 
 /// A reader of the output waits for about this much work, some 20 ms.
@@ -22,47 +23,111 @@ impl Run<'_> {
         prints: bool,
     ) -> Result<u64, Failure> {
         self.limits.set_attentive(self.selection != Selection::UpToSymmetry);
-        puzzle.start_with(goal, self.selection)?;
+        let mut saver = self.begin(puzzle, goal)?;
         self.limits.set_attentive(true);
-        let outcome = self.advance(
-            puzzle,
-            most,
-            prints,
-            &mut Ticker::new(!self.output.is_held() && self.messenger.is_live()),
-        );
+        // A run that is taken up again may have shown all that are wanted. An optimum is shown anew.
+        let earlier =
+            u64::try_from(puzzle.found()).ok().filter(|_| saver.is_some() && prints).unwrap_or(0);
+        let outcome = self.advance(puzzle, most.saturating_sub(earlier), prints, &mut saver);
         let stats = puzzle.stats();
         self.totals += stats;
-        outcome.map(|()| stats.solutions)
+        let stop = outcome?;
+        saver.iter_mut().try_for_each(|saver| saver.save(puzzle, &mut self.output))?;
+        stop.map_or(Ok(earlier + stats.solutions), |stop| Err(self.stopped(stop, puzzle, prints)))
     }
 
+    fn begin(&mut self, puzzle: &mut Puzzle, goal: Goal) -> Result<Option<Saver>, Failure> {
+        let saver = match self.cli.command.checkpoint() {
+            Some((path, period)) => Some(Saver::open(
+                path,
+                period,
+                self.question(puzzle),
+                puzzle,
+                goal,
+                self.selection,
+            )?),
+            None => puzzle.start_with(goal, self.selection).map(|()| None)?,
+        };
+        if let Command::Solve { output: Some(path), .. } = &self.cli.command {
+            self.output.redirect(path, saver.as_ref().map_or(0, Saver::output_bytes))?;
+        }
+        Ok(saver)
+    }
+
+    /// What a checkpoint must have been made for. Only a `check` can read a param that the problem does not show.
+    fn question(&self, puzzle: &Puzzle) -> String {
+        let mut words = match &self.cli.command {
+            Command::Solve { most, all, output, .. } => {
+                let format = clap::ValueEnum::to_possible_value(&self.output.format)
+                    .map(|value| format!("--format {}", value.get_name()));
+                let file = output
+                    .as_ref()
+                    .and_then(|path| path.file_name())
+                    .map(|name| format!("--output {}", name.display()));
+                [
+                    Some("solve".into()),
+                    most.map(|most| format!("-n {most}")),
+                    all.then(|| "--all".into()),
+                    format,
+                    file,
+                ]
+                .into_iter()
+                .flatten()
+                .collect()
+            }
+            _ => vec!["count".to_owned()],
+        };
+        words.extend(
+            self.cli
+                .command
+                .input()
+                .params
+                .iter()
+                .filter(|_| puzzle.filters_covers())
+                .map(|(name, value)| format!("-D {name}={value}")),
+        );
+        words.join(" ")
+    }
+
+    /// Gives the stop, if one ended it.
     fn advance(
         &mut self,
         puzzle: &mut Puzzle,
         most: u64,
         prints: bool,
-        ticker: &mut Ticker,
-    ) -> Result<(), Failure> {
-        loop {
+        saver: &mut Option<Saver>,
+    ) -> Result<Option<Stop>, Failure> {
+        let mut ticker = (!self.output.is_held() && self.messenger.is_live()).then(Ticker::new);
+        let shares_terminal = ticker.is_some() && prints && self.output.is_on_a_terminal();
+        let mut shown = 0;
+        while shown < most {
             let step = puzzle.advance()?;
-            if step == Step::Paused && puzzle.stats().solutions == 0 {
-                ticker.show(puzzle);
-            } else {
-                ticker.clear();
+            if step == Step::Done {
+                break;
+            } else if step == Step::Solution {
+                ticker.take_if(|_| shares_terminal);
+                shown += 1;
+                if prints {
+                    self.output.solution(puzzle)?;
+                }
             }
-            if step == Step::Solution && prints {
-                self.output.solution(puzzle)?;
-            }
-            let stats = puzzle.stats();
-            if self.totals.work + stats.work >= self.next_flush {
-                self.next_flush = self.totals.work + stats.work + WORK_BETWEEN_FLUSHES;
+            let work = self.totals.work + puzzle.stats().work;
+            if work >= self.next_flush {
+                self.next_flush = work + WORK_BETWEEN_FLUSHES;
                 self.output.flush()?;
             }
-            if step == Step::Done || step == Step::Solution && stats.solutions >= most {
-                return Ok(());
-            } else if let Some(stop) = self.limits.stop() {
-                return Err(self.stopped(stop, puzzle, prints));
+            // The clock is too slow to read at each solution.
+            if shown < most && (step == Step::Paused || shown % 256 == 0) {
+                ticker.iter_mut().for_each(|ticker| ticker.show(puzzle));
+                if let Some(saver) = saver.as_mut().filter(|saver| saver.is_due()) {
+                    saver.save(puzzle, &mut self.output)?;
+                }
+            }
+            if let Some(stop) = self.limits.stop().filter(|_| shown < most) {
+                return Ok(Some(stop));
             }
         }
+        Ok(None)
     }
 
     /// Says what has been found. Where no solution has been shown, it shows the best so far.

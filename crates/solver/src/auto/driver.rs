@@ -96,6 +96,7 @@ impl Walk {
         self.goal = goal;
         self.stats = Stats::default();
 
+        self.at_new_root = false;
         self.path.clear();
         self.frames.clear();
         self.tried.clear();
@@ -106,6 +107,10 @@ impl Walk {
     pub fn split_off(&mut self, frames: usize) -> Option<(Task, usize, u32)> {
         let depth = self.frames[..frames].iter().position(|frame| frame.tries_left > 0)?;
         self.frames[depth].tries_left = 0;
+        Some((self.untried_at(depth), depth, self.frames[depth].item))
+    }
+
+    fn untried_at(&self, depth: usize) -> Task {
         let Frame { item, path_length, .. } = self.frames[depth];
         let forbidden = (0..=depth).flat_map(|level| {
             let tried = self.tried_at(level);
@@ -113,7 +118,16 @@ impl Walk {
         });
         let (required, forbidden) =
             (self.path[..path_length as usize].to_vec(), forbidden.copied().collect());
-        Some((Task { required, forbidden, is_past_root: item == ANY_ITEM, tree: 0 }, depth, item))
+        Task { required, forbidden, is_past_root: item == ANY_ITEM, tree: 0 }
+    }
+
+    /// All that is left, in the order in which it would be searched. `None` before the root has
+    /// been examined, and where the tasks of a very deep search would take too much memory.
+    pub fn remainder(&self) -> Option<Vec<Task>> {
+        const MOST_OPTIONS: usize = 1 << 23;
+        let open = (0..self.frames.len()).rev().filter(|&depth| self.frames[depth].tries_left > 0);
+        let fits = open.clone().count() * (self.path.len() + self.tried.len()) <= MOST_OPTIONS;
+        (fits && !self.at_new_root).then(|| open.map(|depth| self.untried_at(depth)).collect())
     }
 
     fn tried_at(&self, level: usize) -> &[OptionId] {

@@ -94,6 +94,14 @@ impl Leaf {
         !self.solutions.is_empty()
     }
 
+    /// The options of each waiting solution, the next first.
+    pub fn waiting(&self) -> impl Iterator<Item = Vec<OptionId>> {
+        self.solutions
+            .iter()
+            .rev()
+            .map(|&chosen| ones(&[chosen]).map(|option| self.tiny.options[option]).collect())
+    }
+
     /// Appends the options of the next waiting solution, if there is one.
     pub fn pop_solution(&mut self, options: &mut Vec<OptionId>) {
         let chosen = self.solutions.pop().unwrap_or(0);

@@ -8,7 +8,7 @@ use super::weights::{Strategy, Weights};
 
 /// The solutions that have some options and lack others. It names no node of any tree, so any
 /// strategy on any thread can search it.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Task {
     pub required: Vec<OptionId>,
     pub forbidden: Vec<OptionId>,

@@ -14,9 +14,10 @@ impl Auto {
     /// Many siblings become two tasks, or they would be handed on one at a time.
     pub fn give_away(&mut self) -> Vec<Task> {
         const MANY: usize = 4;
-        let Some((task, depth, item)) = self.split_off(self.depth().saturating_sub(1)) else {
+        let Some((task, depth, item)) = self.walk.split_off(self.depth().saturating_sub(1)) else {
             return Vec::new();
         };
+        let task = self.within_own(task);
         let layer = self.layers.partition_point(|layer| layer.base <= depth) - 1;
         let table =
             layer.checked_sub(usize::from(self.sparse.is_some())).filter(|_| item != ANY_ITEM);
@@ -38,19 +39,20 @@ impl Auto {
         self.walk.depth(0)
     }
 
-    /// At a pause, takes out all that is left, in the order in which it would be searched.
-    pub fn remainder(&mut self) -> Vec<Task> {
-        let mut tasks: Vec<Task> =
-            std::iter::from_fn(|| Some(self.split_off(self.depth())?.0)).collect();
-        tasks.reverse();
-        tasks
+    /// Between two runs, the tasks that are left and the solutions that wait to be handed out.
+    pub fn remainder(&self) -> Option<(Vec<Task>, Vec<Vec<OptionId>>)> {
+        let tasks = self.walk.remainder()?.into_iter().map(|task| self.within_own(task)).collect();
+        let sorted = |own: Vec<OptionId>| {
+            let mut solution = [&self.walk.path[..], &own].concat();
+            solution.sort_unstable();
+            solution
+        };
+        Some((tasks, self.leaf.waiting().map(sorted).collect()))
     }
 
-    fn split_off(&mut self, frames: usize) -> Option<(Task, usize, u32)> {
-        let mut split = self.walk.split_off(frames)?;
-        split.0.forbidden.extend(&self.forbidden);
-        split.0.tree = self.tree;
-        Some(split)
+    fn within_own(&self, mut task: Task) -> Task {
+        task.forbidden.extend(&self.forbidden);
+        Task { tree: self.tree, ..task }
     }
 
     /// Estimates the search of a task that stands for `weight` like it, and adds to `lore`.

@@ -26,7 +26,7 @@ use self::source::Source;
 use crate::auto::Task;
 use crate::classes::Classes;
 use crate::sieve::CHECK_WORK;
-use crate::{Engine, Goal, Mode, Query, Search, Settings, Stats, Step};
+use crate::{Engine, Goal, Ledger, Mode, Query, Search, Settings, Stats, Step};
 
 /// The most solutions of one round.
 const LARGEST_ROUND: u64 = 1 << 18;
@@ -114,6 +114,9 @@ pub struct Ranking {
     /// The best of all so far, and whether that is proved.
     best: Option<Priced>,
     is_proved: bool,
+    /// The tasks that an earlier run left, the next last, and the bound that it had.
+    queue: Vec<Task>,
+    earlier_bound: Option<i128>,
     /// Given where a count of the best may take short cuts. That count then races the stream, which
     /// had done so much work when it began.
     short_cuts: Option<Settings>,
@@ -162,6 +165,8 @@ impl Ranking {
             task_best: None,
             best: None,
             is_proved: false,
+            queue: Vec::new(),
+            earlier_bound: None,
             short_cuts: may_cut_short.then_some(settings),
             ties: None,
             solution: Vec::new(),
@@ -195,10 +200,15 @@ impl Ranking {
 
     pub fn standing(&self) -> Standing {
         let best = self.best.as_ref().map(|best| best.0);
+        let open = if self.queue.is_empty() {
+            Some(self.source.least()).max(self.earlier_bound)
+        } else {
+            self.earlier_bound
+        };
         let least = if self.is_proved {
             best
         } else {
-            Some(self.source.least().min(best.unwrap_or(i128::MAX)))
+            open.map(|least| least.min(best.unwrap_or(i128::MAX)))
         };
         let bound = least
             .filter(|least| (i128::MIN + 1..i128::MAX).contains(least))
@@ -207,6 +217,27 @@ impl Ranking {
             best: best.map(|cost| cost * self.unit),
             bound: bound.map(|cost| cost * self.unit),
         }
+    }
+
+    /// For one optimum.
+    pub fn resume(&mut self, ledger: Ledger) {
+        self.best = ledger.best.map(|best| (total(&self.costs, &best), best));
+        self.collected.extend(self.best.clone());
+        self.queue = ledger.tasks.into_iter().rev().map(|(task, _)| task).collect();
+        self.earlier_bound = ledger.bound.map(|bound| bound / self.unit);
+        self.source.stop();
+    }
+
+    /// `None` unless one optimum is wanted.
+    pub fn ledger(&self) -> Option<Ledger> {
+        let open = if self.is_proved { Vec::new() } else { self.source.remainder() };
+        let tasks = open.into_iter().chain(self.queue.iter().rev().cloned()).collect();
+        let ledger = Ledger {
+            best: self.best().map(<[_]>::to_vec),
+            bound: self.standing().bound,
+            ..Ledger::unweighted(0u8, tasks)
+        };
+        (self.wanted == Wanted::Ranked(1)).then_some(ledger)
     }
 
     pub fn best(&self) -> Option<&[OptionId]> {
@@ -327,11 +358,15 @@ impl Ranking {
                     Some(best)
                 }
                 (_, classes) => {
-                    match classes.as_mut().and_then(Classes::next_task) {
-                        Some(clues) => self.source.start(
-                            &Task::of(clues),
-                            if self.checked { Aim::Falling } else { Aim::OneBest },
-                        ),
+                    match classes
+                        .as_mut()
+                        .and_then(Classes::next_task)
+                        .map(Task::of)
+                        .or_else(|| self.queue.pop())
+                    {
+                        Some(task) => self
+                            .source
+                            .start(&task, if self.checked { Aim::Falling } else { Aim::OneBest }),
                         None => self.end_phase(),
                     }
                     None

@@ -94,6 +94,22 @@ impl Source {
         }
     }
 
+    /// Tasks that hold a best solution of this one, if it has any within the cutoff.
+    pub fn remainder(&self) -> Vec<Task> {
+        let nodes =
+            self.tree.as_ref().filter(|_| self.parts.is_none()).and_then(|tree| tree.remainder());
+        let task = |decisions: Vec<(OptionId, bool)>| {
+            let own = decisions.into_iter().map(|(option, takes)| Clue::about(option, takes));
+            Task::of(&Vec::from_iter(self.clues.iter().copied().chain(own)))
+        };
+        nodes
+            .unwrap_or_else(|| vec![Vec::new()])
+            .into_iter()
+            .filter(|_| !self.is_stopped)
+            .map(task)
+            .collect()
+    }
+
     /// Makes the task done.
     pub fn stop(&mut self) {
         self.is_stopped = true;

@@ -77,6 +77,16 @@ struct Node {
     pivots: usize,
 }
 
+impl Node {
+    /// From its parent.
+    fn decisions(&self) -> impl Iterator<Item = (OptionId, bool)> {
+        self.branch
+            .iter()
+            .map(|(branch, ..)| branch.decision())
+            .chain(self.drops.iter().map(|&option| (option, false)))
+    }
+}
+
 impl Tree {
     pub fn new(problem: Arc<Problem>, costs: Arc<[i128]>, settings: &Settings) -> Self {
         Self {
@@ -112,6 +122,29 @@ impl Tree {
                 self.trail.decide(dominated.into_iter().map(|option| (option, false)));
         }
         self.node = may_have_solutions.then_some(Node { least: i128::MIN, ..Node::default() });
+    }
+
+    /// The decisions of each node that is left, or `None` while that is all of the task.
+    pub fn remainder(&self) -> Option<Vec<Decisions>> {
+        self.root.as_ref().filter(|_| self.probe.is_none())?;
+        let child = |above: &[(OptionId, bool)], node: &Node| {
+            (node.least <= self.cutoff)
+                .then(|| above.iter().copied().chain(node.decisions()).collect())
+        };
+        let siblings = self
+            .siblings
+            .iter()
+            .rev()
+            .filter_map(|(_, depth, node)| child(&self.decisions[..*depth], node));
+        let waiting = self.waiting.values().filter_map(|(above, node)| child(above, node));
+        Some(
+            self.node
+                .iter()
+                .map(|_| self.decisions.clone())
+                .chain(siblings)
+                .chain(waiting)
+                .collect(),
+        )
     }
 
     /// Just after a start, its root, unless that has no solution.
@@ -341,11 +374,9 @@ impl Tree {
     /// The trail must be at the node's parent.
     fn enter(&mut self, node: Node) {
         self.nodes += 1;
-        let Some((branch, basis, _)) = &node.branch else { return };
+        let Some((_, basis, _)) = &node.branch else { return };
         let depth = self.decisions.len();
-        self.decisions.extend(
-            [branch.decision()].into_iter().chain(node.drops.iter().map(|&option| (option, false))),
-        );
+        self.decisions.extend(node.decisions());
         if self.trail.decide(self.decisions[depth..].iter().copied()) {
             self.simplex.restore(basis);
             self.node = Some(node);

@@ -11,10 +11,10 @@ use exacta_matrix::{OptionId, Problem};
 use exacta_symmetry::{Automorphisms, Graph, Orbits, find};
 use num_bigint::BigUint;
 use num_integer::Integer;
-use num_traits::ToPrimitive;
 
 use crate::Settings;
 use crate::auto::{Task, Trail};
+use crate::ledger::Weights;
 use crate::residual::Residual;
 
 const MOST_TASKS: usize = 30_000;
@@ -46,25 +46,6 @@ struct Node {
     over: BigUint,
     share: f64,
     idle: usize,
-}
-
-/// What a solution of each task counts for, over one denominator.
-pub struct Weights {
-    times: Vec<BigUint>,
-    over: BigUint,
-}
-
-impl Weights {
-    pub fn rough(&self) -> Vec<f64> {
-        let rough = |number: &BigUint| number.to_f64().unwrap_or(f64::MAX);
-        self.times.iter().map(|times| rough(times) / rough(&self.over)).collect()
-    }
-
-    /// Whole where the counts are.
-    pub fn total(&self, counts: &[u64]) -> BigUint {
-        self.times.iter().zip(counts).map(|(times, &count)| times * count).sum::<BigUint>()
-            / &self.over
-    }
 }
 
 impl Forest {
@@ -204,24 +185,25 @@ impl Forest {
         for option in representatives(options, &group.orbits) {
             let (orbit, option) =
                 (&members[group.orbits.root(option) as usize], rest.origins[option as usize]);
+            let problem = self.trail.problem();
+            let fitting = |option, others: &[OptionId]| {
+                Vec::from_iter(
+                    others
+                        .iter()
+                        .copied()
+                        .filter(|&other| other != option && !problem.clash(option, other)),
+                )
+            };
             let first = Task {
                 required: [&node.task.required[..], &[option]].concat(),
                 forbidden: forbidden.clone(),
                 ..Task::default()
             };
             forbidden.extend(orbit);
-            let mut pending = vec![(
-                first,
-                Vec::from_iter(orbit.iter().copied().filter(|&other| other != option)),
-                1u32,
-            )];
+            *work += (orbit.len() * problem.option(option).len().pow(2)) as u64;
+            let mut pending = vec![(first, fitting(option, orbit), 1u32)];
             while let Some((mut task, mut companions, count)) = pending.pop() {
-                let Some(root) = self.trail.settle(&task, work) else { continue };
-                companions.retain(|other| {
-                    [&root.live, &root.taken]
-                        .iter()
-                        .any(|options| options.binary_search(other).is_ok())
-                });
+                *work += 500 + task.forbidden.len() as u64;
                 (companions.len() <= MOST_COMPANIONS
                     && *work < until
                     && children.len() < MOST_TASKS)
@@ -230,7 +212,7 @@ impl Forest {
                     let required = [&task.required[..], &[other]].concat();
                     pending.push((
                         Task { required, ..task.clone() },
-                        companions.clone(),
+                        fitting(other, &companions),
                         count + 1,
                     ));
                     task.forbidden.push(other);

@@ -8,11 +8,12 @@ mod forest;
 
 use std::sync::Arc;
 
-use exacta_matrix::Problem;
+use exacta_matrix::{OptionId, Problem};
 use num_bigint::BigUint;
 
-use self::forest::{Forest, Weights};
+use self::forest::Forest;
 use crate::auto::{Task, Trail};
+use crate::ledger::{Ledger, Progress, Weights};
 use crate::pilot::Pilot;
 use crate::residual::Residual;
 use crate::sweep::Sweep;
@@ -25,9 +26,11 @@ const SEARCH_SHARE: u64 = 24;
 /// While both promise, a sweep gets this many times the work of a forest, since it gains more.
 const SWEEP_LEAD: u64 = 8;
 /// The most of the forecast that a sweep may hope to take, however much it gains.
-const MOST_FOR_SWEEP: f64 = 0.6;
-/// A sweep may hold this much for each node that its states stand for.
-const BYTES_PER_GAIN: f64 = 24e6;
+const MOST_FOR_SWEEP: f64 = 0.5;
+/// Up to this gain, a sweep that is still widening gets a larger share with it.
+const MOST_GAIN: f64 = 3.0;
+/// A sweep is dropped once it holds this much for each node that its states stand for.
+const MOST_BYTES_PER_GAIN: f64 = 100e6;
 
 /// The short cuts that a count has taken.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,6 +49,10 @@ pub struct Census {
     factors: Vec<BigUint>,
     /// The solutions that dropped searches had reached, and their effort.
     dropped: Stats,
+    /// The whole problem's number for each option of its only part.
+    origins: Option<Vec<OptionId>>,
+    /// Whether a sweep is expected to end first.
+    is_sweeping: bool,
     is_done: bool,
     pub shortcuts: Shortcuts,
     /// Of the search that ran last.
@@ -82,6 +89,8 @@ impl Census {
             later: Vec::new(),
             factors: Vec::new(),
             dropped: Stats::default(),
+            origins: None,
+            is_sweeping: false,
             is_done: false,
             shortcuts: Shortcuts::default(),
             strategy: Strategy::default(),
@@ -151,6 +160,36 @@ impl Census {
         later.fold(estimate.beside(Estimate::known(&product(&self.factors))), Estimate::beside)
     }
 
+    /// `None` for what options cannot describe: a sweep in progress, and several parts.
+    pub fn ledger(&self, whole: &Pilot) -> Option<Ledger> {
+        if self.is_done {
+            return Some(Ledger::unweighted(self.count(whole), Vec::new()));
+        }
+        let mut rest = self
+            .pilot(whole)
+            .remainder()
+            .filter(|_| !self.is_sweeping && self.factors.is_empty())?;
+        let Some((weights, origins)) = self.part.weights.as_ref().zip(self.origins.as_ref()) else {
+            return Some(Ledger::unweighted(rest.counts.iter().sum::<u64>(), rest.tasks));
+        };
+        let options = rest
+            .tasks
+            .iter_mut()
+            .flat_map(|task| task.required.iter_mut().chain(&mut task.forbidden));
+        options.for_each(|option| *option = origins[*option as usize]);
+        Some(weights.ledger(rest))
+    }
+
+    pub fn progress(&self, whole: &Pilot, work: u64) -> Option<Progress> {
+        match &self.part.sweep {
+            _ if !self.later.is_empty() => None,
+            Attempt::Going(sweep) if self.is_sweeping => sweep
+                .steady_work()
+                .map(|all| Progress { done: sweep.work as f64, left: all - sweep.work as f64 }),
+            _ => self.pilot(whole).progress(work),
+        }
+    }
+
     pub fn pilot<'a>(&'a self, whole: &'a Pilot) -> &'a Pilot {
         self.part.pilot.as_deref().unwrap_or(whole)
     }
@@ -165,13 +204,13 @@ impl Census {
         let wants_sweep = match &part.sweep {
             Attempt::Untried => 2.0 * set_up <= settings.sweep_share * size,
             Attempt::Going(sweep) => {
-                sweep.hope()
-                    <= size
-                        * (settings.sweep_share * sweep.gain())
-                            .min(MOST_FOR_SWEEP.max(settings.sweep_share))
+                let share = settings.sweep_share * sweep.gain().min(MOST_GAIN);
+                sweep.hope() <= size * MOST_FOR_SWEEP.max(share)
+                    && (sweep.work as f64 <= size * share || !sweep.is_widening())
             }
             Attempt::Over => false,
         };
+        self.is_sweeping = wants_sweep;
         let wants_forest = match &part.forest {
             Attempt::Untried => {
                 set_up + 5.0 * part.forest_work as f64 <= settings.symmetry_share * size
@@ -179,6 +218,14 @@ impl Census {
             Attempt::Going(_) => true,
             Attempt::Over => false,
         };
+        // Until the search has been planned, its forecast may be far too high.
+        let is_ahead = |sweep: &Sweep| {
+            !pilot.is_planned()
+                && sweep.work as f64
+                    > searched as f64 * sweep.gain() * settings.sweep_share.max(1.0)
+        };
+        let wants_sweep =
+            wants_sweep && !matches!(&part.sweep, Attempt::Going(sweep) if is_ahead(sweep));
         if (wants_sweep || wants_forest)
             && (part.sweep_work + part.forest_work) / SEARCH_SHARE <= searched
         {
@@ -211,11 +258,11 @@ impl Census {
             .settle(whole.root(), &mut self.dropped.work);
         self.dropped.work += SET_UP_WORK * whole.problem().entry_count() as u64 / 2;
         let Some(root) = root else { return self.finish_part(whole, BigUint::ZERO) };
-        self.later = Residual::parts(whole.problem(), &root)
-            .into_iter()
-            .rev()
-            .map(|part| Arc::new(part.problem))
-            .collect();
+        let mut parts = Residual::parts(whole.problem(), &root);
+        if let [only] = &mut parts[..] {
+            self.origins = Some(std::mem::take(&mut only.origins));
+        }
+        self.later = parts.into_iter().rev().map(|part| Arc::new(part.problem)).collect();
         if self.later.len() == 1 {
             self.part.problem = self.later.pop();
         } else {
@@ -249,7 +296,7 @@ impl Census {
             self.shortcuts.memory = true;
             self.dropped.nodes += sweep.states;
             self.finish_part(whole, count);
-        } else if sweep.bytes() as f64 > BYTES_PER_GAIN * sweep.gain() {
+        } else if sweep.bytes() as f64 > MOST_BYTES_PER_GAIN * sweep.gain() {
             *attempt = Attempt::Over;
         }
     }
@@ -272,6 +319,7 @@ impl Census {
             *attempt = Attempt::Untried;
         } else if let Some((tasks, weights)) = forest.harvest() {
             let mut pilot = Box::new(Pilot::new(problem.clone(), self.settings));
+            pilot.start(&[], crate::Goal::Count);
             pilot.start_forest(tasks);
             self.drop_search(whole);
             (self.part.pilot, self.part.weights, self.shortcuts.symmetry) =
@@ -313,7 +361,7 @@ impl Part {
         let pilot = self.pilot.as_deref().unwrap_or(whole);
         self.weights.as_ref().map_or_else(
             || pilot.stats().solutions.into(),
-            |weights| weights.total(pilot.tree_counts()),
+            |weights| weights.sum(pilot.tree_counts()) / &weights.over,
         )
     }
 }

@@ -12,6 +12,7 @@ use std::time::Duration;
 use exacta_matrix::Problem;
 
 use super::worker::{Batch, Job, Sequel, Worker};
+use crate::ledger::Remainder;
 use crate::{Goal, Settings};
 
 const BYTES_PER_THREAD: usize = 8 << 20;
@@ -27,8 +28,9 @@ pub enum Next {
 pub struct Crew {
     shared: Arc<Shared>,
     threads: Vec<JoinHandle<()>>,
-    /// Without threads, the reader works itself.
-    own: Option<Hand>,
+    /// One for each thread. Without threads, the reader works itself with the only one. Each is
+    /// locked before the board.
+    hands: Vec<Arc<Mutex<Option<Hand>>>>,
 }
 
 struct Shared {
@@ -82,17 +84,22 @@ impl Crew {
             has_batch: Condvar::new(),
             has_changed: Condvar::new(),
         };
-        Self { shared: Arc::new(shared), threads: Vec::new(), own: None }
+        Self { shared: Arc::new(shared), threads: Vec::new(), hands: Vec::new() }
     }
 
     /// Brings the number of threads up to `count`, as far as the system allows.
     pub fn hire(&mut self, count: usize) {
-        while self.threads.len() < count && self.shared.settings.threads > 1 && self.own.is_none() {
-            let shared = self.shared.clone();
-            let Ok(thread) = std::thread::Builder::new().spawn(move || shared.serve()) else {
+        while self.threads.len() < count
+            && self.shared.settings.threads > 1
+            && self.hands.len() == self.threads.len()
+        {
+            let (shared, hand) = (self.shared.clone(), Arc::default());
+            let own = Arc::clone(&hand);
+            let Ok(thread) = std::thread::Builder::new().spawn(move || shared.serve(&own)) else {
                 break;
             };
             self.threads.push(thread);
+            self.hands.push(hand);
         }
     }
 
@@ -103,6 +110,35 @@ impl Crew {
     /// Stops the threads until the next batch is asked for.
     pub fn hold(&self) {
         self.shared.lock().is_held = true;
+    }
+
+    /// Adds all that the reader has not had, once each thread has ended its batch. It changes nothing.
+    pub fn remainder(&self, mut rest: Remainder) -> Option<Remainder> {
+        let was_held = std::mem::replace(&mut self.shared.lock().is_held, true);
+        let hands: Vec<_> = self.hands.iter().map(|hand| lock(hand)).collect();
+        let mut board = self.shared.lock();
+        board.is_held = was_held;
+        self.shared.has_changed.notify_all();
+        for slot in &board.slots {
+            for batch in &slot.batches {
+                (rest.counts[batch.tree], rest.nodes) = (
+                    rest.counts[batch.tree] + batch.stats.solutions,
+                    rest.nodes + batch.stats.nodes,
+                );
+                rest.ready.extend_from_slice(&batch.solutions);
+            }
+            rest.tasks.extend(slot.job.as_ref().map(|job| job.task.clone()));
+            for hand in hands
+                .iter()
+                .flat_map(|hand| hand.as_ref())
+                .filter(|hand| hand.slot == Some(slot.id))
+            {
+                let (tasks, ready) = hand.worker.remainder()?;
+                rest.tasks.extend(tasks);
+                rest.ready.extend(ready);
+            }
+        }
+        Some(rest)
     }
 
     pub fn next(&mut self) -> Next {
@@ -124,7 +160,8 @@ impl Crew {
                 return Next::Batch(batch);
             } else if self.threads.is_empty() {
                 drop(board);
-                shared.work(self.own.get_or_insert_with(|| shared.hand()));
+                self.hands.resize_with(1, Arc::default);
+                shared.work(lock(&self.hands[0]).get_or_insert_with(|| shared.hand()));
                 board = shared.lock();
             } else {
                 let waited =
@@ -142,6 +179,10 @@ impl Crew {
     }
 }
 
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().expect("no thread has panicked")
+}
+
 impl Drop for Crew {
     fn drop(&mut self) {
         if let Ok(mut board) = self.shared.board.lock() {
@@ -154,7 +195,7 @@ impl Drop for Crew {
 
 impl Shared {
     fn lock(&self) -> MutexGuard<'_, Board> {
-        self.board.lock().expect("no thread has panicked")
+        lock(&self.board)
     }
 
     fn most_bytes(&self) -> usize {
@@ -165,11 +206,10 @@ impl Shared {
         Hand { worker: Worker::new(self.problem.clone(), self.settings, self.goal), slot: None }
     }
 
-    fn serve(&self) {
-        let mut hand = None;
+    fn serve(&self, hand: &Mutex<Option<Hand>>) {
         let mut last_filled = None;
         loop {
-            let is_busy = hand.as_ref().is_some_and(|hand: &Hand| hand.slot.is_some());
+            let is_busy = lock(hand).as_ref().is_some_and(|hand: &Hand| hand.slot.is_some());
             let must_wait = |board: &mut Board| {
                 let is_ahead = |position: usize| position > 0 || board.slots[0].batches.len() > 1;
                 let is_full = board.bytes > self.most_bytes()
@@ -187,7 +227,7 @@ impl Shared {
             {
                 return;
             }
-            last_filled = self.work(hand.get_or_insert_with(|| self.hand()));
+            last_filled = self.work(lock(hand).get_or_insert_with(|| self.hand()));
         }
     }
 

@@ -22,6 +22,7 @@ use self::planner::{Plan, Planner};
 use self::scouts::Scouts;
 use self::worker::{Job, MOST_GIFTS};
 use crate::auto::{Auto, Lore, Strategy, Task};
+use crate::ledger::{Progress, Remainder};
 use crate::{Estimate, Goal, Settings, Stats, Step};
 
 /// A plan is reviewed when the search has taken this many times its estimate, or its work at the
@@ -81,8 +82,14 @@ impl Pilot {
             (goal, Stage::Solo, Stats::default(), Strategy::default());
     }
 
-    /// Counts the solutions of each task. It is for a new pilot.
+    /// Searches these tasks in place of the root that it has just been started on. They need not
+    /// repeat its clues.
     pub fn start_forest(&mut self, mut trees: Vec<Task>) {
+        let clues: Vec<Clue> = self.root.clues().collect();
+        trees
+            .iter_mut()
+            .for_each(|task| task.set(&Vec::from_iter(task.clues().chain(clues.iter().copied()))));
+        (self.stage, self.tree_counts) = (Stage::Done, Vec::new());
         trees.iter_mut().enumerate().for_each(|(number, task)| task.tree = number);
         self.forest = Some(trees.into());
         if !self.trees().is_empty() {
@@ -108,6 +115,49 @@ impl Pilot {
 
     pub fn tree_counts(&self) -> &[u64] {
         &self.tree_counts
+    }
+
+    /// `None` just after a start, in a very deep search, and where scouts have had a part.
+    pub fn remainder(&self) -> Option<Remainder> {
+        let Stats { solutions, nodes, .. } = self.stats();
+        let counts = if self.forest.is_some() && self.goal == Goal::Count {
+            self.tree_counts.clone()
+        } else {
+            vec![solutions]
+        };
+        let rest = Remainder { counts, nodes, ..Remainder::default() };
+        match &self.stage {
+            _ if self.goal == Goal::Find => None,
+            Stage::Solo | Stage::Alone => {
+                self.solo.remainder().map(|(tasks, ready)| Remainder { tasks, ready, ..rest })
+            }
+            Stage::Planning(_, Some(tasks)) => Some(Remainder { tasks: tasks.clone(), ..rest }),
+            Stage::Planning(_, None) => {
+                Some(Remainder { tasks: self.trees().to_vec(), ..Remainder::default() })
+            }
+            Stage::Crewed(crewed) => {
+                let mut rest =
+                    Remainder { ready: crewed.waiting.iter().rev().cloned().collect(), ..rest };
+                rest.counts.resize(self.trees().len(), 0);
+                crewed.crew.remainder(rest)
+            }
+            Stage::Done => Some(rest),
+        }
+    }
+
+    /// In nodes, from dives into what is left for about `work`.
+    pub fn progress(&self, work: u64) -> Option<Progress> {
+        let Stage::Crewed(crewed) = &self.stage else { return None };
+        let rest = self.remainder()?;
+        let estimate = Estimate::sample(
+            crewed.crew.problem(),
+            &rest.tasks,
+            &[],
+            Some(crewed.lore.clone()),
+            self.settings,
+            work,
+        );
+        Some(Progress { done: rest.nodes as f64, left: estimate.nodes.mean })
     }
 
     /// Ends the search and its threads, and clears its figures.
@@ -175,7 +225,10 @@ impl Pilot {
                     }
                     self.stats = self.solo.stats();
                     let planner = self.planner(self.solo.lore(), 0);
-                    let rest = (self.solo.depth() <= MOST_GIFTS).then(|| self.solo.remainder());
+                    let rest = (self.solo.depth() <= MOST_GIFTS)
+                        .then(|| self.solo.remainder())
+                        .flatten()
+                        .map(|(tasks, _)| tasks);
                     self.stage = if rest.is_some() || self.may_start_over() {
                         Stage::Planning(Box::new(planner), rest)
                     } else {

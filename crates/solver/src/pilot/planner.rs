@@ -62,7 +62,7 @@ struct Candidate {
 
 impl Candidate {
     fn new(lore: Lore, guess: f64, seed: f64) -> Self {
-        Self { lore, diver: Diver::new(seed as u64, 1e100), estimates: vec![guess], work: 0 }
+        Self { lore, diver: Diver::new(seed as u64, 1e40), estimates: vec![guess], work: 0 }
     }
 
     /// The mean of the dives, but for the first ones, when little had been learnt.

@@ -73,6 +73,10 @@ impl Worker {
         }
     }
 
+    pub fn remainder(&self) -> Option<(Vec<Task>, Vec<Vec<OptionId>>)> {
+        self.auto.remainder()
+    }
+
     pub fn start(&mut self, job: Job) {
         (self.gifts, self.tree) = (0, job.task.tree);
         self.auto.start(&job.task, Some(job.lore), self.goal);

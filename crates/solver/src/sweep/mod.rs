@@ -65,6 +65,9 @@ struct Shard {
     /// The levels that have any, as bits.
     filled: u64,
     bytes: usize,
+    /// The bytes of all children so far, and those by which the tables have grown for them.
+    filed: usize,
+    grown: usize,
 }
 
 impl Sweep {
@@ -109,7 +112,9 @@ impl Sweep {
 
     /// The nodes of a plain search in the same order that each state has stood for.
     pub fn gain(&self) -> f64 {
-        self.paths.max(1.0) / (self.states as f64).max(1.0)
+        // A level that is still filling shows its gain only by how little its tables grow.
+        let filling = self.shards[0].filed as f64 / self.shards[0].grown.max(1) as f64;
+        (self.paths.max(1.0) / (self.states as f64).max(1.0)).max(filling)
     }
 
     pub fn has_forgotten(&self) -> bool {
@@ -118,13 +123,22 @@ impl Sweep {
 
     /// The work in all, if the levels to come are on average a third as wide as the last.
     pub fn hope(&self) -> f64 {
-        let level = self.batches.first().map_or(self.layout.levels(), |batch| batch.level);
-        self.work as f64 + self.pace * (self.layout.levels() - level) as f64 / 3.0
+        let pace = self.pace.max((self.work - self.level_began) as f64);
+        self.work as f64 + pace * (self.layout.levels() - self.reached()) as f64 / 3.0
+    }
+
+    /// The first level that has states left.
+    fn reached(&self) -> usize {
+        self.batches.first().map_or(self.layout.levels(), |batch| batch.level)
+    }
+
+    pub fn is_widening(&self) -> bool {
+        self.has_forgotten || 5 * (self.widest.1 + 1) >= 4 * self.reached()
     }
 
     /// The work in all, once the levels have long stopped widening. Their numbers still grow.
     pub fn steady_work(&self) -> Option<f64> {
-        let level = self.batches.first()?.level;
+        let level = self.reached();
         (level > 2 * self.widest.1 && !self.has_forgotten)
             .then(|| self.work as f64 * (self.layout.levels() as f64 / level as f64).powf(1.3))
     }
@@ -324,7 +338,13 @@ impl Brood {
 
 impl Shard {
     fn new() -> Self {
-        Self { tables: (0..REACH).map(|_| Table::default()).collect(), filled: 0, bytes: 0 }
+        Self {
+            tables: (0..REACH).map(|_| Table::default()).collect(),
+            filled: 0,
+            bytes: 0,
+            filed: 0,
+            grown: 0,
+        }
     }
 
     /// Adds each child's parent's number to the child's state, and gives the work.
@@ -355,7 +375,9 @@ impl Shard {
         }
         let before = self.bytes;
         with_words!(words, file(self, children, parents));
+        (self.filed, self.grown) =
+            (self.filed + 8 * children.len(), self.grown + self.bytes - before);
         let each = 25 + 4 * (words + parents.limbs()) + if self.bytes > 1 << 22 { 40 } else { 0 };
-        (children.len() / (1 + words) * each + self.bytes - before) as u64
+        (children.len() / (1 + words) * each + 2 * (self.bytes - before)) as u64
     }
 }

@@ -11,7 +11,7 @@ use fastrand::Rng;
 use crate::counting::finish;
 use crate::{LINKS, Solutions, brute_force, list, random};
 
-fn priced(problem: &Problem, rng: &mut Rng) -> Arc<Problem> {
+pub fn priced(problem: &Problem, rng: &mut Rng) -> Arc<Problem> {
     let range = rng
         .choice([
             1..2,
@@ -121,7 +121,7 @@ fn assert_ranks(
     assert_eq!(search.count(), ties.into(), "{case}");
 }
 
-fn passes(solution: &[OptionId]) -> bool {
+pub fn passes(solution: &[OptionId]) -> bool {
     solution.iter().sum::<u32>() % 3 != 0
 }
 

@@ -3,6 +3,7 @@
 mod best;
 mod counting;
 mod random;
+mod resuming;
 
 use std::sync::Arc;
 

@@ -1,0 +1,114 @@
+//! One line of a terminal that says how far a long search has come.
+
+use std::time::{Duration, Instant};
+
+use exacta::{Puzzle, Sense, Standing};
+use exacta_diagnostic::plural;
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+
+/// A shorter run shows nothing.
+const DELAY: Duration = Duration::from_millis(700);
+const PERIOD: Duration = Duration::from_millis(200);
+/// The work of one estimate. Estimates take at most one part in so many of the time.
+const DIVE_WORK: u64 = 20_000_000;
+const SHARE: u32 = 80;
+const STEPS: f64 = 1000.0;
+
+pub fn in_words(standing: Standing, puzzle: &Puzzle) -> String {
+    let best = standing
+        .best
+        .map_or("no solution so far".into(), |best| format!("the best so far costs {best}"));
+    let beyond = if puzzle.sense() == Some(Sense::Maximize) { "more" } else { "less" };
+    standing
+        .bound
+        .into_iter()
+        .fold(best, |best, bound| format!("{best}, and none costs {beyond} than {bound}"))
+}
+
+pub struct Ticker {
+    bar: Option<ProgressBar>,
+    start: Instant,
+    next: Instant,
+    next_estimate: Instant,
+    outlook: Option<Outlook>,
+}
+
+/// From the estimates since the search last changed its method.
+#[derive(Clone, Copy)]
+struct Outlook {
+    /// What was done at the first and at the last of them, and when.
+    first: (f64, Instant),
+    last: (f64, Instant),
+    /// The mean of what they said of the whole, the later counting for more.
+    whole: f64,
+}
+
+impl Outlook {
+    /// The share done and the time left.
+    fn now(&self, start: Instant) -> Option<(f64, Duration)> {
+        let since = if self.last.1 > self.first.1 { self.first } else { (0.0, start) };
+        let rate = (self.last.0 - since.0) / (self.last.1 - since.1).as_secs_f64();
+        let done = self.last.0 + rate * self.last.1.elapsed().as_secs_f64();
+        let left = (self.whole - done).max(done / 100.0);
+        Some((done / (done + left), Duration::try_from_secs_f64((left / rate).min(1e18)).ok()?))
+    }
+}
+
+impl Ticker {
+    pub fn new() -> Self {
+        let start = Instant::now();
+        Self { bar: None, start, next: start + DELAY, next_estimate: start, outlook: None }
+    }
+
+    pub fn show(&mut self, puzzle: &Puzzle) {
+        let now = Instant::now();
+        if now < self.next {
+            return;
+        } else if now >= self.next_estimate {
+            self.estimate(puzzle, now);
+        }
+        self.next = now + PERIOD;
+        let outlook = self.outlook.and_then(|outlook| outlook.now(self.start));
+        let found = puzzle.standing().map_or_else(
+            || {
+                format!(
+                    "{}, {:.1e} nodes/s",
+                    plural(puzzle.found(), "solution"),
+                    puzzle.stats().nodes as f64 / (now - self.start).as_secs_f64()
+                )
+            },
+            |standing| in_words(standing, puzzle),
+        );
+        let (template, message) = match outlook {
+            Some((_, left)) => (
+                "{bar:16} {percent:>2}% {wide_msg}",
+                format!("about {} left, {found}", HumanDuration(left)),
+            ),
+            None => ("{spinner} {wide_msg}", found),
+        };
+        let bar = self.bar.get_or_insert_with(|| ProgressBar::new(STEPS as u64));
+        bar.set_style(ProgressStyle::with_template(template).expect("both are valid"));
+        bar.set_position(outlook.map_or(0, |(share, _)| (share * STEPS) as u64));
+        bar.set_message(message);
+        bar.tick();
+    }
+
+    fn estimate(&mut self, puzzle: &Puzzle, now: Instant) {
+        self.outlook = puzzle.progress(DIVE_WORK).map(|progress| {
+            let (last, whole) = ((progress.done, now), progress.done + progress.left);
+            match self.outlook.filter(|earlier| earlier.last.0 <= progress.done) {
+                Some(earlier) => {
+                    Outlook { last, whole: 0.7 * earlier.whole + 0.3 * whole, ..earlier }
+                }
+                None => Outlook { first: last, last, whole },
+            }
+        });
+        self.next_estimate = now + now.elapsed() * SHARE;
+    }
+}
+
+impl Drop for Ticker {
+    fn drop(&mut self) {
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}

@@ -1,0 +1,2 @@
+{"format":"exacta checkpoint","version":1,"problem":"c38a2eb6e4b4023a9460d9cfd2ff74733524fa1cf79880a4c0b136603bcfd816","question":"solve --format text","output_bytes":0,"done":"0","denominator":"1","best":[7,23,24,31,42,73],"bound":"4","ready":[],"tasks":[{"with":[27],"without":[],"needs_more":false,"weight":"1"},{"with":[],"without":[27,3,7,19,27,55,63,75,79],"needs_more":false,"weight":"1"}]}
+7ebe1595705a35273ddbc25aa0f0a67e03171ccc080ee5a715ab0b9965756c2b
