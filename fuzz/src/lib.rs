@@ -33,7 +33,7 @@ fn search_and_write(mut puzzle: Puzzle) -> Result<(), Report> {
     let (mut dlx, mut matrix) = (Vec::new(), Vec::new());
     let written = puzzle.export(|named| {
         write::json(named, &mut Vec::new()).unwrap();
-let _ = write::lp(named, &mut Vec::new());
+        let _ = write::lp(named, &mut Vec::new());
         (write::dlx(named, &mut dlx).is_ok(), write::matrix(named, &mut matrix).is_ok())
     })?;
     let files =
