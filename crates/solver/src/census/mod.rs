@@ -160,15 +160,15 @@ impl Census {
         later.fold(estimate.beside(Estimate::known(&product(&self.factors))), Estimate::beside)
     }
 
-    /// `None` for what options cannot describe: a sweep in progress, and several parts.
+    /// `None` for what options cannot describe: a sweep in progress, and several parts. Also until the
+    /// search is planned, since what goes on from a ledger takes no further short cut.
     pub fn ledger(&self, whole: &Pilot) -> Option<Ledger> {
         if self.is_done {
             return Some(Ledger::unweighted(self.count(whole), Vec::new()));
         }
-        let mut rest = self
-            .pilot(whole)
-            .remainder()
-            .filter(|_| !self.is_sweeping && self.factors.is_empty())?;
+        let mut rest = self.pilot(whole).remainder().filter(|_| {
+            self.pilot(whole).is_planned() && !self.is_sweeping && self.factors.is_empty()
+        })?;
         let Some((weights, origins)) = self.part.weights.as_ref().zip(self.origins.as_ref()) else {
             return Some(Ledger::unweighted(rest.counts.iter().sum::<u64>(), rest.tasks));
         };
@@ -222,7 +222,7 @@ impl Census {
         let is_ahead = |sweep: &Sweep| {
             !pilot.is_planned()
                 && sweep.work as f64
-                    > searched as f64 * sweep.gain() * settings.sweep_share.max(1.0)
+                    > searched as f64 * (sweep.gain() - 0.75) * settings.sweep_share.max(1.0)
         };
         let wants_sweep =
             wants_sweep && !matches!(&part.sweep, Attempt::Going(sweep) if is_ahead(sweep));
