@@ -74,16 +74,25 @@ pub struct Links {
 
 impl Links {
     /// Searches until `stats.work` reaches `until`.
-    #[inline(never)]
     pub fn run(&mut self, until: u64, solution: &mut Vec<OptionId>) -> Step {
+        if self.weights.is_empty() && self.pricing.is_none() {
+            self.search::<true>(until, solution)
+        } else {
+            self.search::<false>(until, solution)
+        }
+    }
+
+    /// A `PLAIN` search has neither weights nor costs to test for.
+    #[inline(never)]
+    fn search<const PLAIN: bool>(&mut self, until: u64, solution: &mut Vec<OptionId>) -> Step {
         while self.stats.work < until {
             let level = if !std::mem::take(&mut self.advancing) {
                 let Some(level) = self.levels.pop() else { return Step::Done };
-                self.take_back(level);
+                self.take_back::<PLAIN>(level);
                 level
-            } else if self.pricing.is_some() && self.is_too_dear() {
+            } else if !PLAIN && self.is_too_dear() {
                 continue;
-            } else if let Some((item, tries_left)) = self.choose_item() {
+            } else if let Some((item, tries_left)) = self.choose_item::<PLAIN>() {
                 if tries_left <= 0 {
                     continue;
                 }
@@ -98,21 +107,21 @@ impl Links {
                 solution.extend(chosen.map(|level| self.options[level.node]));
                 return Step::Solution;
             };
-            self.try_next(level);
+            self.try_next::<PLAIN>(level);
         }
         Step::Paused
     }
 
     /// The open item with the fewest ways to go on, and their number. An item that needs `k` more
     /// options cannot start with one of its last `k - 1`; one that needs none may also take none.
-    fn choose_item(&self) -> Option<(usize, i64)> {
+    fn choose_item<const PLAIN: bool>(&self) -> Option<(usize, i64)> {
         let root = self.headers.len() - 1;
         let (mut best, mut fewest) = (root, i64::MAX);
         let mut item = self.headers[root].right as usize;
         while item != root {
             let Header { right, length, room, slack, .. } = self.headers[item];
             let mut need = (room - slack).max(0);
-            if let Some(&heaviest) = self.heaviest.get(item) {
+            if !PLAIN && let Some(&heaviest) = self.heaviest.get(item) {
                 need = (need as u64).div_ceil(heaviest.into()) as i64;
             }
             let ways = i64::from(length) + 1 - need;
@@ -127,7 +136,7 @@ impl Links {
 
     /// Moves `level` to its next choice, or leaves it for good.
     #[inline(always)]
-    fn try_next(&mut self, mut level: Level) {
+    fn try_next<const PLAIN: bool>(&mut self, mut level: Level) {
         let item = level.item;
         if level.tries_left == 0 {
             for position in (level.set_aside..self.set_aside.len()).rev() {
@@ -148,7 +157,7 @@ impl Links {
                 self.set_aside.push(node);
             }
             self.others(node).for_each(|other| self.commit(other));
-            fits = self.weights.is_empty() || self.add_weights(node);
+            fits = PLAIN || self.weights.is_empty() || self.add_weights(node);
         } else if !self.is_full(item) {
             self.close(item);
         }
@@ -160,9 +169,9 @@ impl Links {
 
     /// Undoes the choice that `level` is trying.
     #[inline(always)]
-    fn take_back(&mut self, level: Level) {
+    fn take_back<const PLAIN: bool>(&mut self, level: Level) {
         if level.node != level.item {
-            if !self.weights.is_empty() {
+            if !PLAIN && !self.weights.is_empty() {
                 self.remove_weights(level.node);
             }
             self.others(level.node).rev().for_each(|other| self.uncommit(other));
