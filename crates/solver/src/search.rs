@@ -28,6 +28,18 @@ pub struct Query<'a> {
     pub mode: Mode<'a>,
 }
 
+impl Query<'_> {
+    /// Whether a solution may be checked away, or be the same as another.
+    pub(crate) fn sifts(&self) -> bool {
+        self.checked || self.distinct.is_some()
+    }
+
+    /// Marking every option as distinct merges no solutions.
+    fn without_idle_marks(self) -> Self {
+        Self { distinct: self.distinct.filter(|distinct| distinct.contains(&false)), ..self }
+    }
+}
+
 /// Which solutions are wanted.
 #[derive(Clone, Copy, Default)]
 pub enum Mode<'a> {
@@ -108,18 +120,12 @@ impl Search {
 
     /// Drops the search in progress and starts another.
     pub fn start(&mut self, query: Query) {
-        let query = Query {
-            distinct: query.distinct.filter(|distinct| distinct.contains(&false)),
-            ..query
-        };
+        let query = query.without_idle_marks();
         let objective = query.objective.filter(|_| self.problem().has_costs());
         let query = Query { objective, ..query };
         self.prelude = Default::default();
         // A short cut passes solutions by, so it can neither check, price nor tell them apart.
-        let may_cut_short = query.goal == Goal::Count
-            && !query.checked
-            && query.distinct.is_none()
-            && objective.is_none();
+        let may_cut_short = query.goal == Goal::Count && !query.sifts() && objective.is_none();
         let lowered = || {
             if query.clues.is_empty() {
                 self.problem().clone()
@@ -180,13 +186,7 @@ impl Search {
             _ if ledger.is_fresh() => {}
             Method::Ranking(ranking, _) => ranking.resume(ledger),
             _ => {
-                self.sieve.resume(
-                    Query {
-                        distinct: query.distinct.filter(|distinct| distinct.contains(&false)),
-                        ..query
-                    },
-                    ledger,
-                );
+                self.sieve.resume(query.without_idle_marks(), ledger);
                 self.method = Method::Sieve;
             }
         }

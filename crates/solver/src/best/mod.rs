@@ -144,8 +144,7 @@ impl Ranking {
         let costs: Arc<[i128]> =
             costs().map(|cost| if unit == 1 { cost } else { cost / unit }).collect();
         let may_cut_short = query.goal == Goal::Count
-            && !query.checked
-            && query.distinct.is_none()
+            && !query.sifts()
             && matches!(query.mode, Mode::All)
             && settings.engine == Engine::Auto;
         let mut ranking = Self {

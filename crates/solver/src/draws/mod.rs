@@ -51,7 +51,7 @@ impl Draws {
         settings: Settings,
     ) -> Self {
         let settings = Settings { memory: MEMORY, ..settings };
-        let is_plain = !query.checked && query.distinct.is_none() && query.objective.is_none();
+        let is_plain = !query.sifts() && query.objective.is_none();
         let root = is_plain
             .then(|| Trail::new(problem.clone(), &settings).settle(&Task::default(), &mut 0))
             .flatten();

@@ -70,7 +70,7 @@ impl Ranks {
         seed: u64,
         settings: Settings,
     ) -> Self {
-        let is_plain = !query.checked && query.distinct.is_none();
+        let is_plain = !query.sifts();
         let mut draws = Self {
             trail: Trail::new(problem.clone(), &settings),
             settings,
