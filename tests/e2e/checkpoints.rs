@@ -9,7 +9,7 @@ use fastrand::Rng;
 
 use crate::shell::{Outcome, Shell, repository};
 
-const DOMINATION: &str = "let n = 10
+pub const DOMINATION: &str = "let n = 10
     items { primary square[1..n, 1..n] at least 1 }
     options { for r in 1..n, c in 1..n {
         [square[a, b] for a in 1..n, b in 1..n if a == r or b == c or abs(a - r) == abs(b - c)] cost 1
@@ -76,7 +76,7 @@ fn an_optimum_survives() {
 #[test]
 fn stored_checkpoints_resume() {
     let shell = Shell::new();
-    shell.output(&format!("cp '{}'/* .", repository().join("tests/stored").display()));
+    shell.output(&format!("cp -r '{}'/* .", repository().join("tests/stored").display()));
     assert_eq!(shell.output("exacta count queens.exa --checkpoint count-1.ck"), "365596\n");
     let rest = shell
         .run("exacta solve queens.exa -D n=12 --all --format indexes --checkpoint listing-1.ck");

@@ -4,6 +4,7 @@ mod cases;
 mod checkpoints;
 mod exports;
 mod gallery;
+mod jobs;
 mod manual;
 mod saving;
 mod shell;

@@ -1,8 +1,14 @@
 use std::num::{NonZeroU64, NonZeroUsize};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, value_parser};
+use serde::{Deserialize, Serialize};
+
+use crate::cluster::Purpose;
+
+/// Between two saves.
+const PERIOD: &str = "4s";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,44 +35,44 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Show one solution or several; with costs, the best
-    Solve {
-        #[command(flatten)]
-        input: InputArgs,
-        /// Show up to K solutions
-        #[arg(short = 'n', value_name = "K", value_parser = positive::<NonZeroU64>, conflicts_with_all = ["all", "each"])]
-        most: Option<NonZeroU64>,
-        /// Show every solution
-        #[arg(long, conflicts_with = "each")]
-        all: bool,
-        /// Show one solution of each class of symmetric ones
-        #[arg(long)]
-        up_to_symmetry: bool,
-        /// Make independent, exactly uniform draws
-        #[arg(long, conflicts_with_all = ["all", "up_to_symmetry"])]
-        random: bool,
-        /// The seed of the draws [default: a fresh one, which is printed]
-        #[arg(long, requires = "random", value_name = "S")]
-        seed: Option<u64>,
-        /// Write the solutions to a file; with --checkpoint, each exactly once
-        #[arg(long, value_name = "FILE", conflicts_with = "each")]
-        output: Option<PathBuf>,
-        #[command(flatten)]
-        saving: SavingArgs,
-        /// How to show a solution [default: text; line with --each]
+    #[command(flatten)]
+    Ask(Ask),
+    /// Cut a count, or a search for the best, into jobs for a cluster
+    Split(SplitArgs),
+    /// Run one job of a split, or go on with it
+    Work {
+        /// The folder that `split` wrote
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        /// The job, from 1
+        #[arg(value_name = "K")]
+        job: u32,
+        /// How often to save
+        #[arg(long, value_name = "TIME", default_value = PERIOD, value_parser = duration)]
+        checkpoint_every: Duration,
+    },
+    /// Print the result of a split whose jobs are all done
+    Merge {
+        /// The folder that `split` wrote
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        /// How to show the best solution, after `split --solve` [default: text]
         #[arg(long)]
         format: Option<Format>,
     },
+}
+
+/// The commands that read an input.
+#[derive(Subcommand)]
+pub enum Ask {
+    /// Show one solution or several; with costs, the best
+    Solve(SolveArgs),
     /// Print the exact number of solutions
     Count {
         #[command(flatten)]
         input: InputArgs,
-        /// Reach every solution one by one: no memory, no parts, no symmetry
-        #[arg(long)]
-        enumerate: bool,
-        /// Count classes of symmetric solutions
-        #[arg(long, conflicts_with = "enumerate")]
-        up_to_symmetry: bool,
+        #[command(flatten)]
+        method: MethodArgs,
         #[command(flatten)]
         saving: SavingArgs,
     },
@@ -101,6 +107,65 @@ pub enum Command {
 }
 
 #[derive(Args)]
+pub struct SolveArgs {
+    #[command(flatten)]
+    pub input: InputArgs,
+    /// Show up to K solutions
+    #[arg(short = 'n', value_name = "K", value_parser = positive::<NonZeroU64>, conflicts_with_all = ["all", "each"])]
+    pub most: Option<NonZeroU64>,
+    /// Show every solution
+    #[arg(long, conflicts_with = "each")]
+    pub all: bool,
+    /// Show one solution of each class of symmetric ones
+    #[arg(long)]
+    pub up_to_symmetry: bool,
+    /// Make independent, exactly uniform draws
+    #[arg(long, conflicts_with_all = ["all", "up_to_symmetry"])]
+    pub random: bool,
+    /// The seed of the draws [default: a fresh one, which is printed]
+    #[arg(long, requires = "random", value_name = "S")]
+    pub seed: Option<u64>,
+    /// Write the solutions to a file; with --checkpoint, each exactly once
+    #[arg(long, value_name = "FILE", conflicts_with = "each")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub saving: SavingArgs,
+    /// How to show a solution [default: text; line with --each]
+    #[arg(long)]
+    pub format: Option<Format>,
+}
+
+#[derive(Args)]
+pub struct MethodArgs {
+    /// Reach every solution one by one: no memory, no parts, no symmetry
+    #[arg(long)]
+    enumerate: bool,
+    /// Count classes of symmetric solutions
+    #[arg(long, conflicts_with = "enumerate")]
+    up_to_symmetry: bool,
+}
+
+#[derive(Args)]
+pub struct SplitArgs {
+    #[command(flatten)]
+    pub input: InputArgs,
+    /// How many jobs to make
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000), conflicts_with = "each")]
+    pub jobs: u32,
+    /// The folder to write; it must be new or empty
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    #[command(flatten)]
+    method: MethodArgs,
+    /// Seek one best solution, in place of a count
+    #[arg(long, conflicts_with_all = ["enumerate", "up_to_symmetry"])]
+    solve: bool,
+    /// The most elements of the Slurm array; each runs its jobs in turn
+    #[arg(long, value_name = "N", default_value = "1000", value_parser = value_parser!(u32).range(1..))]
+    pub array_size: u32,
+}
+
+#[derive(Args)]
 pub struct InputArgs {
     /// A spec (.exa) or a matrix (.dlx, .matrix, .csv); `-` is standard input
     pub file: PathBuf,
@@ -124,7 +189,7 @@ pub struct SavingArgs {
     #[arg(long, value_name = "FILE", conflicts_with = "each")]
     pub checkpoint: Option<PathBuf>,
     /// How often to save
-    #[arg(long, value_name = "TIME", default_value = "4s", value_parser = duration, requires = "checkpoint")]
+    #[arg(long, value_name = "TIME", default_value = PERIOD, value_parser = duration, requires = "checkpoint")]
     pub checkpoint_every: Duration,
 }
 
@@ -160,7 +225,8 @@ pub struct MessageArgs {
     pub message_format: MessageFormat,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Reader {
     Spec,
     Dlx,
@@ -214,15 +280,32 @@ impl SearchArgs {
     }
 }
 
-impl Command {
+impl SavingArgs {
     /// The file and the period.
-    pub fn checkpoint(&self) -> Option<(&PathBuf, Duration)> {
-        let (Self::Solve { saving, .. } | Self::Count { saving, .. }) = self else { return None };
-        Some((saving.checkpoint.as_ref()?, saving.checkpoint_every))
+    pub fn wanted(&self) -> Option<(&Path, Duration)> {
+        Some((self.checkpoint.as_ref()?, self.checkpoint_every))
     }
+}
 
+impl MethodArgs {
+    pub fn purpose(&self) -> Purpose {
+        match (self.enumerate, self.up_to_symmetry) {
+            (true, _) => Purpose::Enumerate,
+            (_, true) => Purpose::Classes,
+            _ => Purpose::Count,
+        }
+    }
+}
+
+impl SplitArgs {
+    pub fn purpose(&self) -> Purpose {
+        if self.solve { Purpose::Optimum } else { self.method.purpose() }
+    }
+}
+
+impl Ask {
     pub fn input(&self) -> &InputArgs {
-        let (Self::Solve { input, .. }
+        let (Self::Solve(SolveArgs { input, .. })
         | Self::Count { input, .. }
         | Self::Estimate { input, .. }
         | Self::Check { input }

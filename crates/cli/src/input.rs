@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use exacta::limits::{MAX_DATA_BYTES, MAX_SPEC_BYTES};
 use exacta::read::{self, Cases, MatrixFile};
-use exacta::{Code, Diagnostic, Params, Puzzle, Report, Source, read_text};
+use exacta::{Code, Diagnostic, Files, Params, Puzzle, Report, Source, read_text};
 use exacta_diagnostic::Lines;
 
 use crate::args::{InputArgs, Reader};
@@ -16,7 +16,59 @@ pub enum Input {
     One(Puzzle),
     /// A spec, and the values of its varying param.
     Each(Puzzle, Lines<'static>),
-    Cases(Cases<'static>),
+    Cases(Cases<'static>, Recipe),
+}
+
+/// What a command has read.
+pub trait Loaded {
+    /// `None` if it has many.
+    fn puzzle(&mut self) -> Option<&mut Puzzle>;
+}
+
+impl Loaded for Puzzle {
+    fn puzzle(&mut self) -> Option<&mut Puzzle> {
+        Some(self)
+    }
+}
+
+impl Loaded for Input {
+    fn puzzle(&mut self) -> Option<&mut Puzzle> {
+        if let Self::One(puzzle) | Self::Each(puzzle, _) = self { Some(puzzle) } else { None }
+    }
+}
+
+/// How the bytes of an input become a puzzle.
+pub struct Recipe {
+    /// What messages call the input.
+    pub name: String,
+    pub reader: Reader,
+    pub cover: bool,
+    pub params: Params,
+    pub files: Arc<dyn Files>,
+}
+
+impl Recipe {
+    /// Of a file of cases, only [`matrix`](Self::matrix) makes puzzles.
+    pub fn puzzle(&self, input: impl Read) -> Result<Puzzle, Report> {
+        let name = &self.name;
+        self.matrix(match self.reader {
+            Reader::Spec => {
+                let text = read_text(name, input, MAX_SPEC_BYTES).map_err(|error| *error)?;
+                return Puzzle::from_spec(
+                    Source::new(name, &text),
+                    self.files.clone(),
+                    &self.params,
+                );
+            }
+            Reader::Dlx => read::dlx(name, input)?,
+            Reader::Matrix | Reader::Cases => read::matrix(name, input)?,
+            Reader::Csv => read::csv(name, input)?,
+        })
+    }
+
+    pub fn matrix(&self, file: MatrixFile) -> Result<Puzzle, Report> {
+        Ok(if self.cover { file.into_cover()? } else { file }.into())
+    }
 }
 
 impl InputArgs {
@@ -39,6 +91,17 @@ impl InputArgs {
     }
 
     pub fn load(&self) -> Result<Input, Report> {
+        let (recipe, input) = self.recipe()?;
+        if recipe.reader == Reader::Cases {
+            return Ok(Input::Cases(read::cases(&recipe.name, input)?, recipe));
+        }
+        let puzzle = recipe.puzzle(input)?;
+        let Some((_, file)) = &self.each else { return Ok(Input::One(puzzle)) };
+        let (name, input) = open(Path::new(file.strip_prefix('@').unwrap_or(file)))?;
+        Ok(Input::Each(puzzle, Lines::new(&name, input)))
+    }
+
+    pub fn recipe(&self) -> Result<(Recipe, Box<dyn Read>), Report> {
         let reader = self.reader()?;
         if reader != Reader::Spec && (self.each.is_some() || !self.params.is_empty()) {
             return Err(usage("only a spec has params".into(), "remove `-D` and `--each`"));
@@ -73,22 +136,6 @@ impl InputArgs {
             ));
         }
         let (name, input) = open(&self.file)?;
-        let file = match reader {
-            Reader::Spec => return self.spec(&name, input),
-            Reader::Cases => return read::cases(&name, input).map(Input::Cases),
-            Reader::Dlx => read::dlx(&name, input),
-            Reader::Matrix => read::matrix(&name, input),
-            Reader::Csv => read::csv(&name, input),
-        };
-        self.puzzle(file?).map(Input::One)
-    }
-
-    pub fn puzzle(&self, file: MatrixFile) -> Result<Puzzle, Report> {
-        Ok(if self.cover { file.into_cover()? } else { file }.into())
-    }
-
-    fn spec(&self, name: &str, input: impl Read) -> Result<Input, Report> {
-        let text = read_text(name, input, MAX_SPEC_BYTES).map_err(|error| *error)?;
         let values =
             self.params.iter().map(|(name, value)| Ok((name.clone(), param_value(value)?)));
         let params = Params {
@@ -100,10 +147,7 @@ impl InputArgs {
             .iter()
             .map(|(_, value)| PathBuf::from(value.strip_prefix('@').unwrap_or(value)));
         let folder = Folder::new(self.file.parent().unwrap_or(Path::new("")), named);
-        let puzzle = Puzzle::from_spec(Source::new(name, &text), Arc::new(folder), &params)?;
-        let Some((_, file)) = &self.each else { return Ok(Input::One(puzzle)) };
-        let (name, input) = open(Path::new(file.strip_prefix('@').unwrap_or(file)))?;
-        Ok(Input::Each(puzzle, Lines::new(&name, input)))
+        Ok((Recipe { name, reader, cover: self.cover, params, files: Arc::new(folder) }, input))
     }
 }
 
@@ -128,12 +172,14 @@ fn open(path: &Path) -> Result<(String, Box<dyn Read>), Report> {
     let name = path.display().to_string();
     match std::fs::File::open(path) {
         Ok(file) => Ok((name, Box::new(file))),
-        Err(error) => {
-            Err(Diagnostic::new(Code::Unreadable, format!("cannot read {name}: {error}"))
-                .help("check the path")
-                .into())
-        }
+        Err(error) => Err(unreadable(&name, error)),
     }
+}
+
+pub fn unreadable(name: &str, error: io::Error) -> Report {
+    Diagnostic::new(Code::Unreadable, format!("cannot read {name}: {error}"))
+        .help("check the path")
+        .into()
 }
 
 pub fn usage(message: String, help: &str) -> Report {

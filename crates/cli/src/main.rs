@@ -1,6 +1,8 @@
 //! The `exacta` command. All input and output happens in this crate.
 
 mod args;
+mod atomic;
+mod cluster;
 mod commands;
 mod folder;
 mod input;

@@ -1,12 +1,13 @@
-//! `--checkpoint`: the file, its lock, and when it is written.
+//! A checkpoint's file, its lock, and when it is written.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use exacta::{Checkpoint, Code, Diagnostic, Goal, Puzzle, Report, Selection};
+use exacta::{Checkpoint, Code, Diagnostic, Flaw, Mismatch, Puzzle, Report};
 
+use crate::atomic::{beside, replace};
 use crate::output::Output;
 use crate::status::Failure;
 
@@ -16,42 +17,57 @@ const SHARE: u32 = 100;
 pub struct Saver {
     path: PathBuf,
     /// Beside the checkpoint, since that is replaced at each write.
-    _lock: File,
-    checkpoint: Checkpoint,
+    _lock: Option<File>,
+    pub checkpoint: Checkpoint,
     period: Duration,
     next: Instant,
 }
 
-fn beside(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
-}
-
-fn about(path: &Path, mut report: Report) -> Report {
-    report.diagnostics.iter_mut().for_each(|diagnostic| {
-        diagnostic.notes.push(format!("{} is left as it was", path.display()))
-    });
-    report
+fn about(path: &Path, error: Diagnostic) -> Report {
+    error.note(format!("{} is left as it was", path.display())).into()
 }
 
 fn failed(path: &Path, code: Code, verb: &str, error: io::Error) -> Report {
-    about(path, Diagnostic::new(code, format!("cannot {verb} the checkpoint: {error}")).into())
+    about(path, Diagnostic::new(code, format!("cannot {verb} the checkpoint: {error}")))
+}
+
+fn refusal(path: &Path, message: &str, help: &str) -> Report {
+    about(path, Diagnostic::new(Code::BadCheckpoint, message).help(help))
+}
+
+fn mismatched(path: &Path, mismatch: Mismatch) -> Report {
+    let (message, help) = match mismatch {
+        Mismatch::Flawed(Flaw::OtherFormat) => (
+            "this file is not a checkpoint",
+            "name a file that does not exist yet, or one that `--checkpoint` wrote",
+        ),
+        Mismatch::Flawed(Flaw::Damaged) => (
+            "this checkpoint is damaged",
+            "restore it from a copy, or name another file to start again",
+        ),
+        Mismatch::Flawed(Flaw::LaterVersion) => {
+            ("a later Exacta wrote this checkpoint", "upgrade to go on from it")
+        }
+        Mismatch::Problem => (
+            "this checkpoint is of another problem",
+            "give the input and the params that it was made with, or name another file",
+        ),
+        Mismatch::Question(question) => {
+            let help = format!("it was made by `{question}`; run that, or name another file");
+            return refusal(path, "this checkpoint is of another command", &help);
+        }
+    };
+    refusal(path, message, help)
 }
 
 impl Saver {
-    /// Takes up the search that the file holds, or starts one if there is no such file.
-    pub fn open(
-        path: &Path,
-        period: Duration,
-        question: String,
-        puzzle: &mut Puzzle,
-        goal: Goal,
-        selection: Selection,
-    ) -> Result<Self, Report> {
-        let refusal = |message: &str, help: String| {
-            about(path, Diagnostic::new(Code::BadCheckpoint, message).help(help).into())
-        };
+    /// It writes nothing until a save is due, and keeps no other run out.
+    pub fn unlocked(path: PathBuf, period: Duration, checkpoint: Checkpoint) -> Self {
+        Self { path, _lock: None, checkpoint, period, next: Instant::now() + period }
+    }
+
+    /// Locks the file and reads it. If there is none, the search stands at `first`.
+    pub fn open(path: &Path, period: Duration, first: Checkpoint) -> Result<Self, Report> {
         let lock = File::options()
             .append(true)
             .create(true)
@@ -59,38 +75,18 @@ impl Saver {
             .map_err(|error| failed(path, Code::Unwritable, "lock", error))?;
         lock.try_lock().map_err(|error| match error {
             TryLockError::WouldBlock => refusal(
+                path,
                 "another run is using this checkpoint",
-                "wait for it to end, or name another file".into(),
+                "wait for it to end, or name another file",
             ),
             TryLockError::Error(error) => failed(path, Code::Unwritable, "lock", error),
         })?;
         let checkpoint = match fs::read(path) {
-            Ok(bytes) => Checkpoint::from_bytes(&bytes).map_err(|report| about(path, report))?,
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                puzzle.first_checkpoint(question.clone())
-            }
+            Ok(bytes) => first.read_later(&bytes).map_err(|mismatch| mismatched(path, mismatch))?,
+            Err(error) if error.kind() == ErrorKind::NotFound => first,
             Err(error) => return Err(failed(path, Code::Unreadable, "read", error)),
         };
-        if checkpoint.question != question {
-            return Err(refusal(
-                "this checkpoint is of another command",
-                format!("it was made by `{}`; run that, or name another file", checkpoint.question),
-            ));
-        }
-        puzzle.resume(goal, selection, &checkpoint).map_err(|report| about(path, report))?;
-        let saver = Self {
-            path: path.into(),
-            _lock: lock,
-            checkpoint,
-            period,
-            next: Instant::now() + period,
-        };
-        saver.write()?;
-        Ok(saver)
-    }
-
-    pub fn output_bytes(&self) -> u64 {
-        self.checkpoint.output_bytes
+        Ok(Self { _lock: Some(lock), ..Self::unlocked(path.into(), period, checkpoint) })
     }
 
     pub fn is_due(&self) -> bool {
@@ -110,23 +106,8 @@ impl Saver {
         Ok(())
     }
 
-    fn write(&self) -> Result<(), Report> {
-        let draft = beside(&self.path, ".new");
-        let folder = self
-            .path
-            .parent()
-            .filter(|folder| !folder.as_os_str().is_empty())
-            .unwrap_or(Path::new("."));
-        let written = File::create(&draft).and_then(|mut file| {
-            file.write_all(&self.checkpoint.to_bytes())?;
-            file.sync_all()?;
-            fs::rename(&draft, &self.path)
-        });
-        // Not every system can sync a folder. The rename is whole either way.
-        let _ = File::open(folder).and_then(|folder| folder.sync_all());
-        written.map_err(|error| {
-            let _ = fs::remove_file(&draft);
-            failed(&self.path, Code::Unwritable, "write", error)
-        })
+    pub fn write(&self) -> Result<(), Report> {
+        replace(&self.path, &self.checkpoint.to_bytes())
+            .map_err(|error| failed(&self.path, Code::Unwritable, "write", error))
     }
 }

@@ -45,6 +45,7 @@ codes! {
         Usage = "usage",
         Stopped = "stopped",
         BadCheckpoint = "bad-checkpoint",
+        BadJobs = "bad-jobs",
         OutOfReach = "out-of-reach",
         Internal = "internal",
         DuplicateItem = "duplicate-item",

@@ -12,14 +12,13 @@
 //! Nothing here prints or opens a file. An error is a [`Report`], which holds the texts that it
 //! points into.
 
-mod checkpoint;
 mod explain;
 mod listing;
 mod puzzle;
 mod searching;
+mod stored;
 mod symmetry;
 
-pub use checkpoint::Checkpoint;
 pub use exacta_compiler::{BUILTINS, File, FileError, Files, NoFiles, Params, limits, read_text};
 pub use exacta_diagnostic::{Code, Diagnostic, Report, Severity, Source};
 pub use exacta_matrix::{OptionId, Problem, Sense, read, write};
@@ -29,4 +28,5 @@ pub use explain::Effort;
 pub use num_bigint::BigUint;
 pub use puzzle::Puzzle;
 pub use searching::Selection;
+pub use stored::{Checkpoint, Flaw, Jobs, Mismatch, Sealed, sha256};
 pub use symmetry::Symmetry;

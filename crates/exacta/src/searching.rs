@@ -65,6 +65,32 @@ impl Searching {
 }
 
 impl Origin {
+    pub fn query_for<'a>(
+        &'a self,
+        goal: Goal,
+        selection: Selection,
+        symmetry: Option<&'a Symmetry>,
+    ) -> Query<'a> {
+        let mode = match (selection, symmetry) {
+            (_, Some(symmetry)) => Mode::UpTo(&symmetry.group),
+            (Selection::OneByOne, _) => Mode::OneByOne,
+            (Selection::Draws { count, seed }, _) => Mode::Draws { count, seed },
+            _ => Mode::All,
+        };
+        let mut query = Query { mode, ..self.query(self.clues(), goal) };
+        if let (Selection::Ranked(most), Some(objective)) = (selection, &mut query.objective) {
+            objective.wanted = Wanted::Ranked(most);
+        }
+        query
+    }
+
+    pub fn passes(&mut self, solution: &[OptionId]) -> Result<bool, Report> {
+        match self {
+            Self::Spec(instance) => instance.passes(solution),
+            Self::Matrix(..) => Ok(true),
+        }
+    }
+
     pub fn query<'a>(&'a self, clues: &'a [Clue], goal: Goal) -> Query<'a> {
         let distinct =
             self.spec().and_then(|spec| spec.model().distinct()).map(|distinct| &distinct.options);
@@ -90,25 +116,22 @@ impl Puzzle {
         self.begin(goal, selection, None)
     }
 
+    pub(crate) fn symmetry_for(
+        &mut self,
+        selection: Selection,
+    ) -> Result<Option<Symmetry>, Report> {
+        (selection == Selection::UpToSymmetry).then(|| self.find_symmetry()).transpose()
+    }
+
     pub(crate) fn begin(
         &mut self,
         goal: Goal,
         selection: Selection,
         ledger: Option<Ledger>,
     ) -> Result<(), Report> {
-        let symmetry =
-            (selection == Selection::UpToSymmetry).then(|| self.find_symmetry()).transpose()?;
-        let mode = match (selection, &symmetry) {
-            (_, Some(symmetry)) => Mode::UpTo(&symmetry.group),
-            (Selection::OneByOne, _) => Mode::OneByOne,
-            (Selection::Draws { count, seed }, _) => Mode::Draws { count, seed },
-            _ => Mode::All,
-        };
+        let symmetry = self.symmetry_for(selection)?;
         let searching = &mut self.searching;
-        let mut query = Query { mode, ..self.origin.query(self.origin.clues(), goal) };
-        if let (Selection::Ranked(most), Some(objective)) = (selection, &mut query.objective) {
-            objective.wanted = Wanted::Ranked(most);
-        }
+        let query = self.origin.query_for(goal, selection, symmetry.as_ref());
         match ledger {
             Some(ledger) => searching.search.resume(query, ledger),
             None => searching.search.start(query),
@@ -140,15 +163,12 @@ impl Puzzle {
     }
 
     pub(crate) fn run_slice(&mut self) -> Result<Step, Report> {
-        let step = self.searching.search.run(SLICE, &mut |solution| match &mut self.origin {
-            Origin::Spec(instance) => instance.passes(solution),
-            Origin::Matrix(..) => Ok(true),
-        });
+        let step = self.searching.search.run(SLICE, &mut |solution| self.origin.passes(solution));
         step.map_err(|halt| self.tell(halt))
     }
 
     #[cold]
-    fn tell(&self, halt: Halt<Report>) -> Report {
+    pub(crate) fn tell(&self, halt: Halt<Report>) -> Report {
         match halt {
             Halt::Check(report) => report,
             Halt::MixedClass { passing, failing } => {
@@ -246,7 +266,7 @@ impl Puzzle {
         if search.standing().is_some() {
             return "branch and bound".into();
         }
-        let shortcuts = search.shortcuts();
+        let shortcuts = search.approach().shortcuts;
         let taken = [
             (shortcuts.parts, "; parts"),
             (shortcuts.memory, "; memory"),
@@ -255,7 +275,7 @@ impl Puzzle {
         taken
             .iter()
             .filter(|(is_taken, _)| *is_taken)
-            .fold(search.strategy().unwrap_or_default().to_string(), |text, (_, name)| text + name)
+            .fold(search.approach().strategy.to_string(), |text, (_, name)| text + name)
     }
 
     pub fn count(&mut self) -> Result<BigUint, Report> {

@@ -64,12 +64,15 @@ impl Classes {
         self.splits.push(Split { inherited: self.clues.len(), decisions });
     }
 
-    /// The task in hand, and all to come.
-    pub fn tasks(&self) -> impl Iterator<Item = Task> {
-        let mut rest = self.clone();
-        [Task::of(&self.clues)]
-            .into_iter()
-            .chain(std::iter::from_fn(move || rest.next_task().map(Task::of)))
+    /// The task in hand, unless that is done, and all to come. `None` if they take too much memory.
+    pub fn tasks(&self, is_done: bool) -> Option<Vec<Task>> {
+        let (mut rest, mut size) = (self.clone(), 0);
+        let later = std::iter::from_fn(move || rest.next_task().map(Task::of));
+        let fitting = |task: Task| {
+            size += task.required.len() + task.forbidden.len();
+            (size <= Task::MOST_SAVED).then_some(task)
+        };
+        (!is_done).then(|| Task::of(&self.clues)).into_iter().chain(later).map(fitting).collect()
     }
 
     pub fn next_task(&mut self) -> Option<&[Clue]> {

@@ -1,86 +1,160 @@
 //! Where a search stands, in the user's options alone. Any solver on any number of threads can go
 //! on from it.
 
-use exacta_matrix::OptionId;
+use std::sync::Arc;
+
+use exacta_matrix::{OptionId, Problem, Sense};
 use num_bigint::BigUint;
+use num_integer::Integer;
+use num_rational::Ratio;
 
-use crate::auto::Task;
+use crate::auto::{Hint, Task};
 
-/// Each solution is in exactly one of `done`, `ready` and a task. For an optimum the tasks hold
-/// every solution that is better than `best`, or one as good as the best of those.
-#[derive(Clone, Debug)]
+/// With symmetry, a solution that is reached may stand for a part of one, or for many.
+pub type Fraction = Ratio<BigUint>;
+
+/// Each solution is either in `done` or in one lot.
+#[derive(Clone, Debug, Default)]
 pub struct Ledger {
-    /// Like the weights, it is to be divided by `denominator`.
-    pub done: BigUint,
-    pub denominator: BigUint,
-    /// Each with what one of its solutions counts for.
-    pub tasks: Vec<(Task, BigUint)>,
-    /// Exact covers that have been reached, but neither checked nor handed out.
-    pub ready: Vec<Vec<OptionId>>,
+    /// The solutions or classes so far. With an objective, those that are as good as `best`.
+    pub done: Fraction,
+    /// Up to symmetry, the solutions in those classes.
+    pub plain: Fraction,
+    pub lots: Vec<Lot>,
     pub best: Option<Vec<OptionId>>,
     /// No total is better.
     pub bound: Option<i128>,
 }
 
+/// Tasks that are searched in the same way.
+#[derive(Clone, Debug, Default)]
+pub struct Lot {
+    pub scope: Scope,
+    /// Each with what one of its solutions counts for.
+    pub tasks: Vec<(Task, Fraction)>,
+    /// Exact covers that have been reached, but neither checked nor handed out.
+    pub ready: Vec<Vec<OptionId>>,
+    pub hint: Option<Hint>,
+}
+
+/// Which solutions of a task are meant.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Scope {
+    /// With an objective, all that are as good as the best.
+    #[default]
+    All,
+    /// One that is best, if it beats the ledger's.
+    Better,
+    /// Those that a symmetry, given as the image of each option, maps to themselves.
+    FixedBy(Arc<[OptionId]>),
+    /// Those that stand for their class at the end of this path of an orderly search.
+    Path(Vec<Turn>),
+}
+
+/// A step of such a path, under the symmetries that fix the options taken so far.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Turn {
+    /// One option of each orbit that the solutions avoid.
+    pub avoided: Vec<OptionId>,
+    pub taken: Option<OptionId>,
+}
+
+impl Lot {
+    /// Each solution of these tasks counts once.
+    pub(crate) fn of(scope: Scope, tasks: impl IntoIterator<Item = Task>) -> Self {
+        let once = |task| (task, BigUint::ONE.into());
+        Self { scope, tasks: tasks.into_iter().map(once).collect(), ..Self::default() }
+    }
+
+    pub(crate) fn whole(scope: Scope, weight: Fraction) -> Self {
+        Self { scope, tasks: vec![(Task::default(), weight)], ..Self::default() }
+    }
+
+    /// The weight of its only task, if that leaves nothing out.
+    pub(crate) fn whole_weight(&self) -> Option<&Fraction> {
+        let [(task, weight)] = &self.tasks[..] else { return None };
+        (task.clues().next().is_none() && !task.is_past_root && self.ready.is_empty())
+            .then_some(weight)
+    }
+
+    /// As a part of a larger count.
+    pub(crate) fn within(mut self, scope: &Scope, factor: &Fraction) -> Self {
+        self.tasks.iter_mut().for_each(|(_, weight)| *weight = &*weight * factor);
+        Self { scope: scope.clone(), ..self }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.tasks.is_empty() && self.ready.is_empty()
+    }
+}
+
 impl Ledger {
-    pub(crate) fn unweighted(done: impl Into<BigUint>, tasks: Vec<Task>) -> Self {
-        let tasks = tasks.into_iter().map(|task| (task, BigUint::ONE)).collect();
-        Self {
-            done: done.into(),
-            denominator: BigUint::ONE,
-            tasks,
-            ready: Vec::new(),
-            best: None,
-            bound: None,
-        }
+    /// Lots that hold nothing are left out.
+    pub(crate) fn new(done: impl Into<Fraction>, lots: impl IntoIterator<Item = Lot>) -> Self {
+        let lots = lots.into_iter().filter(|lot| !lot.is_empty()).collect();
+        Self { done: done.into(), lots, ..Self::default() }
     }
 
     /// Of a search that has not begun.
     pub fn fresh() -> Self {
-        Self::unweighted(0u8, vec![Task::default()])
+        Self::new(BigUint::ZERO, [Lot::of(Scope::All, [Task::default()])])
     }
 
     pub(crate) fn is_fresh(&self) -> bool {
-        let is_whole = |(task, weight): &(Task, BigUint)| {
-            task.clues().next().is_none() && !task.is_past_root && *weight == self.denominator
-        };
-        self.done == BigUint::ZERO
-            && self.ready.is_empty()
+        let is_all =
+            |lot: &Lot| lot.scope == Scope::All && lot.whole_weight() == Some(&BigUint::ONE.into());
+        self.done == Fraction::default()
             && self.best.is_none()
-            && matches!(&self.tasks[..], [only] if is_whole(only))
+            && matches!(&self.lots[..], [only] if is_all(only))
+    }
+
+    /// The outcome of two finished jobs of one search. Of equal optima it keeps its own.
+    pub fn merged(self, other: Self, problem: &Problem, sense: Option<Sense>) -> Self {
+        let merit = |ledger: &Self| {
+            let total = problem.total_cost(ledger.best.as_ref()?);
+            Some(if sense == Some(Sense::Maximize) { total } else { -total })
+        };
+        match merit(&self).cmp(&merit(&other)) {
+            std::cmp::Ordering::Less => other,
+            std::cmp::Ordering::Greater => self,
+            std::cmp::Ordering::Equal => {
+                Self { done: self.done + other.done, plain: self.plain + other.plain, ..self }
+            }
+        }
     }
 }
 
-/// What a solution of each task of a forest counts for, over one denominator.
+/// What a solution of each task of a forest counts for, over one denominator so that sums are quick.
 #[derive(Clone)]
 pub struct Weights {
-    pub times: Vec<BigUint>,
-    pub over: BigUint,
+    times: Vec<BigUint>,
+    over: BigUint,
 }
 
 impl Weights {
+    pub fn new(weights: &[Fraction]) -> Self {
+        let over = weights.iter().fold(BigUint::ONE, |common, weight| common.lcm(weight.denom()));
+        let times = weights.iter().map(|weight| weight.numer() * &over / weight.denom()).collect();
+        Self { times, over }
+    }
+
     pub fn rough(&self) -> Vec<f64> {
         let rough = |number: &BigUint| num_traits::ToPrimitive::to_f64(number).unwrap_or(f64::MAX);
         self.times.iter().map(|times| rough(times) / rough(&self.over)).collect()
     }
 
-    /// Not yet divided.
-    pub fn sum(&self, counts: &[u64]) -> BigUint {
-        self.times.iter().zip(counts).map(|(times, &count)| times * count).sum()
+    pub fn sum(&self, counts: &[u64]) -> Fraction {
+        let terms = self.times.iter().zip(counts).map(|(times, &count)| times * count);
+        Fraction::new(terms.sum(), self.over.clone())
     }
 
     pub fn ledger(&self, rest: Remainder) -> Ledger {
-        let weighted = |task: Task| (self.times[task.tree].clone(), task);
-        let tasks =
-            rest.tasks.into_iter().map(weighted).map(|(times, task)| (task, times)).collect();
-        Ledger {
-            done: self.sum(&rest.counts),
-            denominator: self.over.clone(),
-            tasks,
-            ready: rest.ready,
-            best: None,
-            bound: None,
-        }
+        let weighted = |task: Task| {
+            let weight = Fraction::new(self.times[task.tree].clone(), self.over.clone());
+            (task, weight)
+        };
+        let tasks = rest.tasks.into_iter().map(weighted).collect();
+        Ledger::new(self.sum(&rest.counts), [Lot { tasks, ready: rest.ready, ..Lot::default() }])
     }
 }
 
@@ -92,6 +166,17 @@ pub struct Remainder {
     /// For each task of its forest, the solutions that have been counted or handed out.
     pub counts: Vec<u64>,
     pub nodes: u64,
+}
+
+impl Remainder {
+    /// Each solution counts once.
+    pub fn ledger(self, done: BigUint) -> Ledger {
+        Ledger::new(done, [Lot { ready: self.ready, ..Lot::of(Scope::All, self.tasks) }])
+    }
+
+    pub fn counted(&self) -> BigUint {
+        self.counts.iter().sum::<u64>().into()
+    }
 }
 
 /// How far a search has come, at an estimate.

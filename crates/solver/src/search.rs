@@ -10,10 +10,11 @@ use num_bigint::BigUint;
 use crate::best::{Objective, Ranking, Standing, Wanted};
 use crate::census::{Census, Shortcuts};
 use crate::draws::Draws;
+use crate::ledger::{Fraction, Scope};
 use crate::orbital::{Burnside, Orderly};
 use crate::pilot::Pilot;
 use crate::sieve::Sieve;
-use crate::{Estimate, Goal, Ledger, Progress, Settings, Stats, Step, Strategy};
+use crate::{Estimate, Goal, Hint, Ledger, Progress, Settings, Stats, Step, Strategy};
 
 #[derive(Clone, Copy, Default)]
 pub struct Query<'a> {
@@ -34,9 +35,9 @@ impl Query<'_> {
         self.checked || self.distinct.is_some()
     }
 
-    /// Marking every option as distinct merges no solutions.
-    fn without_idle_marks(self) -> Self {
-        Self { distinct: self.distinct.filter(|distinct| distinct.contains(&false)), ..self }
+    /// A short cut passes solutions by, so it can neither check them nor tell them apart.
+    pub(crate) fn may_cut_short(&self) -> bool {
+        self.goal == Goal::Count && !self.sifts()
     }
 }
 
@@ -52,6 +53,13 @@ pub enum Mode<'a> {
     UpTo(&'a Arc<Group>),
     /// So many independent, uniform draws.
     Draws { count: u64, seed: u64 },
+}
+
+/// How a search branches, and the short cuts that it has taken.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Approach {
+    pub strategy: Strategy,
+    pub shortcuts: Shortcuts,
 }
 
 /// Why a search cannot go on.
@@ -70,7 +78,7 @@ pub enum Halt<E> {
 }
 
 pub struct Search {
-    settings: Settings,
+    pub(crate) settings: Settings,
     /// Its tables serve one query after another.
     sieve: Sieve,
     method: Method,
@@ -120,19 +128,37 @@ impl Search {
 
     /// Drops the search in progress and starts another.
     pub fn start(&mut self, query: Query) {
-        let query = query.without_idle_marks();
-        let objective = query.objective.filter(|_| self.problem().has_costs());
-        let query = Query { objective, ..query };
+        self.begin(query, None);
+    }
+
+    /// Starts where a [`ledger`](Self::ledger) of the same query and the default engine left off.
+    pub fn resume(&mut self, query: Query, ledger: Ledger) {
+        self.begin(query, Some(ledger).filter(|ledger| !ledger.is_fresh()));
+    }
+
+    /// Without what makes no difference to this problem.
+    pub(crate) fn essence<'a>(&self, query: Query<'a>) -> Query<'a> {
+        Query {
+            distinct: query.distinct.filter(|distinct| distinct.contains(&false)),
+            objective: query.objective.filter(|_| self.problem().has_costs()),
+            ..query
+        }
+    }
+
+    pub(crate) fn lowered(&self, clues: &[Clue]) -> Arc<Problem> {
+        if clues.is_empty() {
+            self.problem().clone()
+        } else {
+            Arc::new(self.problem().with_clues(clues).into_owned())
+        }
+    }
+
+    fn begin(&mut self, query: Query, rest: Option<Ledger>) {
+        let query = self.essence(query);
+        let objective = query.objective;
         self.prelude = Default::default();
-        // A short cut passes solutions by, so it can neither check, price nor tell them apart.
-        let may_cut_short = query.goal == Goal::Count && !query.sifts() && objective.is_none();
-        let lowered = || {
-            if query.clues.is_empty() {
-                self.problem().clone()
-            } else {
-                Arc::new(self.problem().with_clues(query.clues).into_owned())
-            }
-        };
+        let may_cut_short = query.may_cut_short() && objective.is_none();
+        let lowered = || self.lowered(query.clues);
         let is_all = matches!(query.mode, Mode::All | Mode::OneByOne);
         if let Some(objective) =
             objective.filter(|objective| is_all || !matches!(objective.wanted, Wanted::AsGoodAs(_)))
@@ -143,31 +169,48 @@ impl Search {
                 wanted => wanted,
             };
             let goal = if is_all { query.goal } else { Goal::Count };
-            let ranking = Ranking::new(
+            let mut ranking = Ranking::new(
                 lowered(),
                 Query { goal, ..query },
                 Objective { wanted, ..objective },
                 self.settings,
             );
+            rest.into_iter().for_each(|rest| ranking.resume(rest));
             self.method = Method::Ranking(Box::new(ranking), Sequel::new(query, objective));
             return;
         }
         self.method = match query.mode {
-            Mode::UpTo(group) => match may_cut_short
-                .then(|| Burnside::new(lowered(), group, self.settings))
-                .flatten()
-            {
-                Some(burnside) => Method::Burnside(Box::new(burnside)),
-                None => {
-                    Method::Orderly(Box::new(Orderly::new(lowered(), group, query, self.settings)))
+            Mode::UpTo(group) => {
+                let problem = lowered();
+                let rest = rest
+                    .or_else(|| may_cut_short.then(|| Burnside::terms(&problem, group))?)
+                    .unwrap_or_else(Orderly::whole);
+                if rest.lots.iter().all(|lot| matches!(lot.scope, Scope::Path(_)))
+                    && rest.done.is_integer()
+                    && rest.plain.is_integer()
+                {
+                    Method::Orderly(Box::new(Orderly::new(
+                        problem,
+                        group,
+                        query,
+                        rest,
+                        self.settings,
+                    )))
+                } else {
+                    Method::Burnside(Box::new(Burnside::new(problem, group, rest, self.settings)))
                 }
-            },
+            }
             Mode::Draws { count, seed } => {
                 Method::Draws(Box::new(Draws::new(lowered(), query, count, seed, self.settings)))
             }
             Mode::All | Mode::OneByOne => {
-                self.sieve.start(query);
+                let is_fresh = rest.is_none();
+                match rest {
+                    Some(rest) => self.sieve.resume(query, rest),
+                    None => self.sieve.start(query),
+                }
                 let cuts_short = may_cut_short
+                    && is_fresh
                     && matches!(query.mode, Mode::All)
                     && self.sieve.solver.pilot().is_some();
                 if cuts_short {
@@ -179,25 +222,14 @@ impl Search {
         };
     }
 
-    /// Starts where a [`ledger`](Self::ledger) of the same query and the default engine left off.
-    pub fn resume(&mut self, query: Query, ledger: Ledger) {
-        self.start(query);
-        match &mut self.method {
-            _ if ledger.is_fresh() => {}
-            Method::Ranking(ranking, _) => ranking.resume(ledger),
-            _ => {
-                self.sieve.resume(query.without_idle_marks(), ledger);
-                self.method = Method::Sieve;
-            }
-        }
-    }
-
-    /// Where a count or a listing of all solutions stands, or a search for one optimum. `None` for
-    /// any other, and at moments that options cannot describe; an earlier ledger then still holds.
+    /// Where the search stands. `None` for draws, rankings and classes of best solutions, and at
+    /// moments that options cannot describe; an earlier ledger then still holds.
     pub fn ledger(&self) -> Option<Ledger> {
         match (&self.method, self.census()) {
             (_, Some((census, whole))) => census.ledger(whole),
             (Method::Sieve, _) => self.sieve.ledger(),
+            (Method::Burnside(burnside), _) => Some(burnside.ledger()),
+            (Method::Orderly(orderly), _) => orderly.ledger(),
             (Method::Ranking(ranking, None), _) => ranking.ledger(),
             _ => None,
         }
@@ -254,7 +286,16 @@ impl Search {
         self.census().into_iter().for_each(|(census, whole)| census.pilot(whole).hold());
     }
 
-    fn census(&self) -> Option<(&Census, &Pilot)> {
+    pub(crate) fn hint(&self) -> Option<Hint> {
+        let pilot = self.census().map(|(census, whole)| census.pilot(whole));
+        pilot.or(self.sieve.solver.pilot()).map(Pilot::hint)
+    }
+
+    pub(crate) fn ranking(&self) -> Option<&Ranking> {
+        if let Method::Ranking(ranking, _) = &self.method { Some(ranking) } else { None }
+    }
+
+    pub(crate) fn census(&self) -> Option<(&Census, &Pilot)> {
         if let Method::Census(census) = &self.method {
             Some((census, self.sieve.solver.pilot()?))
         } else {
@@ -288,21 +329,25 @@ impl Search {
 
     /// The solutions, classes or draws: exact once the search is done, and before that a lower bound.
     pub fn count(&self) -> BigUint {
-        match &self.method {
-            Method::Burnside(burnside) => burnside.count(),
-            Method::Ranking(ranking, None) => ranking.count(),
-            Method::Sieve => self.sieve.count(),
-            _ => self.census().map_or_else(
-                || self.stats().solutions.into(),
-                |(census, whole)| census.count(whole),
-            ),
+        self.tally().to_integer()
+    }
+
+    /// The same, with the fraction that a part of a search may leave.
+    pub(crate) fn tally(&self) -> Fraction {
+        match (&self.method, self.census()) {
+            (_, Some((census, whole))) => census.count(whole).into(),
+            (Method::Burnside(burnside), _) => burnside.tally().0,
+            (Method::Orderly(orderly), _) => orderly.count().into(),
+            (Method::Ranking(ranking, None), _) => ranking.count().into(),
+            (Method::Sieve, _) => self.sieve.tally(),
+            _ => BigUint::from(self.stats().solutions).into(),
         }
     }
 
     /// The solutions behind the classes, once the search is done.
     pub fn plain_count(&self) -> Option<BigUint> {
         match &self.method {
-            Method::Burnside(burnside) => burnside.plain.clone(),
+            Method::Burnside(burnside) => Some(burnside.tally().1.to_integer()),
             Method::Orderly(orderly) => Some(orderly.plain.clone()),
             _ => None,
         }
@@ -326,22 +371,28 @@ impl Search {
     /// The search whose strategy and short cuts describe this one.
     fn inner(&self) -> &Self {
         match &self.method {
-            Method::Burnside(burnside) => &burnside.search,
+            Method::Burnside(burnside) => {
+                burnside.search.as_ref().map_or(self, |(search, _)| search)
+            }
             Method::Draws(draws) => draws.counter(),
             _ => self,
         }
     }
 
-    pub fn strategy(&self) -> Option<Strategy> {
+    pub fn approach(&self) -> Approach {
         let inner = self.inner();
-        inner
-            .census()
-            .map(|(census, _)| census.strategy)
-            .or_else(|| Some(inner.sieve.solver.pilot()?.strategy()))
-    }
-
-    pub fn shortcuts(&self) -> Shortcuts {
-        self.inner().census().map(|(census, _)| census.shortcuts).unwrap_or_default()
+        match (&self.method, inner.census()) {
+            (Method::Burnside(burnside), _) if burnside.approach.is_some() => {
+                burnside.approach.unwrap_or_default()
+            }
+            (_, Some((census, _))) => {
+                Approach { strategy: census.strategy, shortcuts: census.shortcuts }
+            }
+            _ => Approach {
+                strategy: inner.sieve.solver.pilot().map(Pilot::strategy).unwrap_or_default(),
+                shortcuts: Shortcuts::default(),
+            },
+        }
     }
 
     /// Dives for about `work` into an unfinished count of all solutions by the default engine.

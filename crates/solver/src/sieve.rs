@@ -7,7 +7,7 @@ use exacta_matrix::{OptionId, Problem};
 use num_bigint::BigUint;
 
 use crate::classes::Classes;
-use crate::ledger::{Ledger, Weights};
+use crate::ledger::{Fraction, Ledger, Lot, Scope, Weights};
 use crate::{Goal, Query, Settings, Solver, Stats, Step};
 
 /// What a check of one solution counts as.
@@ -25,7 +25,7 @@ pub struct Sieve {
     rejected: u64,
     /// What an earlier run had done, what the tasks that it left count for, and the covers that it
     /// had reached, the next last.
-    resumed: Option<(BigUint, Weights)>,
+    resumed: Option<(Fraction, Weights)>,
     ready: Vec<Vec<OptionId>>,
     /// One of those, while it is the solution in hand.
     handed: Option<Vec<OptionId>>,
@@ -60,7 +60,10 @@ impl Sieve {
     /// Starts the default engine on what a ledger of the same query has left.
     pub fn resume(&mut self, query: Query, ledger: Ledger) {
         self.start(query);
-        let (tasks, times): (Vec<_>, _) = ledger.tasks.into_iter().unzip();
+        let hint = ledger.lots.first().and_then(|lot| lot.hint.clone());
+        self.ready = ledger.lots.iter().flat_map(|lot| &lot.ready).rev().cloned().collect();
+        let (tasks, weights): (Vec<_>, Vec<_>) =
+            ledger.lots.into_iter().flat_map(|lot| lot.tasks).unzip();
         if let Some(classes) = &mut self.classes {
             classes.queue = tasks
                 .iter()
@@ -69,10 +72,9 @@ impl Sieve {
                 .collect();
             self.task_is_done = true;
         } else if let Some(pilot) = self.solver.pilot_mut() {
-            pilot.start_forest(tasks);
+            pilot.start_forest(tasks, hint);
         }
-        self.ready = ledger.ready.into_iter().rev().collect();
-        self.resumed = Some((ledger.done, Weights { times, over: ledger.denominator }));
+        self.resumed = Some((ledger.done, Weights::new(&weights)));
     }
 
     /// Those of a count that was taken up again. The tasks of any other search all count once.
@@ -83,50 +85,35 @@ impl Sieve {
             .filter(|_| self.is_plain() && self.goal == Goal::Count)
     }
 
-    pub fn count(&self) -> BigUint {
-        let Some((done, weights)) = &self.resumed else { return self.stats().solutions.into() };
-        match self.weights().zip(self.solver.pilot()) {
-            Some((_, pilot)) => (done + weights.sum(pilot.tree_counts())) / &weights.over,
-            None => done + self.stats().solutions,
-        }
+    pub fn tally(&self) -> Fraction {
+        let own = match self.weights().zip(self.solver.pilot()) {
+            Some((weights, pilot)) => weights.sum(pilot.tree_counts()),
+            None => BigUint::from(self.stats().solutions).into(),
+        };
+        self.resumed.iter().fold(own, |own, (done, _)| own + done)
     }
 
     /// Whether the run that this one goes on from had met a solution.
     pub fn had_any(&self) -> bool {
-        self.resumed.as_ref().is_some_and(|(done, _)| *done != BigUint::ZERO)
+        self.resumed.as_ref().is_some_and(|(done, _)| *done != Fraction::default())
     }
 
     pub fn ledger(&self) -> Option<Ledger> {
-        const MOST_OPTIONS: usize = 1 << 23;
         if let Some(classes) = &self.classes {
-            let mut size = 0;
-            let fitting = |task: crate::Task| {
-                size += task.required.len() + task.forbidden.len();
-                (size <= MOST_OPTIONS).then_some(task)
-            };
-            return Some(Ledger::unweighted(
-                self.count(),
-                classes
-                    .tasks()
-                    .skip(self.task_is_done.into())
-                    .map(fitting)
-                    .collect::<Option<_>>()?,
+            return Some(Ledger::new(
+                self.tally(),
+                [Lot::of(Scope::All, classes.tasks(self.task_is_done)?)],
             ));
         }
-        let rest = self.solver.pilot()?.remainder()?;
+        let mut rest = self.solver.pilot()?.remainder()?;
         if let Some((weights, (done, _))) = self.weights().zip(self.resumed.as_ref()) {
             let ledger = weights.ledger(rest);
             return Some(Ledger { done: ledger.done + done, ..ledger });
         }
-        let done = if self.is_plain() && self.goal == Goal::Count {
-            rest.counts.iter().sum::<u64>().into()
-        } else {
-            self.count()
-        };
-        Some(Ledger {
-            ready: self.ready.iter().rev().cloned().chain(rest.ready).collect(),
-            ..Ledger::unweighted(done, rest.tasks)
-        })
+        let is_counted = self.is_plain() && self.goal == Goal::Count;
+        let done = if is_counted { rest.counted() } else { self.tally().to_integer() };
+        rest.ready.splice(..0, self.ready.iter().rev().cloned());
+        Some(rest.ledger(done))
     }
 
     fn solver_goal(&self) -> Goal {

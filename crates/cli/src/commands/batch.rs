@@ -10,6 +10,7 @@ use exacta::{Code, Diagnostic, Puzzle, Report, Stats};
 use exacta_diagnostic::{Lines, plural};
 
 use super::Run;
+use crate::args::Ask;
 use crate::output::Output;
 use crate::status::{Failure, Status};
 
@@ -44,14 +45,19 @@ struct Progress {
 }
 
 impl Run<'_> {
-    pub(super) fn each(&mut self, puzzle: &Puzzle, lines: &mut Lines) -> Result<Status, Failure> {
+    pub(super) fn each(
+        &mut self,
+        ask: &Ask,
+        puzzle: &Puzzle,
+        lines: &mut Lines,
+    ) -> Result<Status, Failure> {
         let threads = self.cli.search.threads();
         let (file, template) = (lines.line.file.clone(), self.held());
         let (jobs, queue) = mpsc::channel::<(Chunk, mpsc::Sender<Answers>)>();
         let queue = Mutex::new(queue);
         let work = |mut puzzle: Puzzle| {
             while let Some((chunk, reply)) = queue.lock().ok().and_then(|queue| queue.recv().ok()) {
-                let _ = reply.send(template.held().answer(&mut puzzle, &file, &chunk));
+                let _ = reply.send(template.held().answer(ask, &mut puzzle, &file, &chunk));
             }
         };
         std::thread::scope(|scope| {
@@ -138,7 +144,7 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn answer(mut self, puzzle: &mut Puzzle, file: &str, chunk: &Chunk) -> Answers {
+    fn answer(mut self, ask: &Ask, puzzle: &mut Puzzle, file: &str, chunk: &Chunk) -> Answers {
         let began = Instant::now();
         let (mut start, mut finished, mut warnings) = (0, 0, None);
         let outcome = chunk.lines.iter().try_fold(Status::Done, |worst, &(number, end)| {
@@ -157,7 +163,7 @@ impl Run<'_> {
             }
             let status = match varied
                 .map_err(Failure::from)
-                .and_then(|()| self.command(puzzle, Some(&place)))
+                .and_then(|()| self.command(ask, puzzle, Some(&place)))
             {
                 Err(Failure::Input(report)) => {
                     self.output.placeholder("error")?;

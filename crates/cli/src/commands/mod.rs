@@ -1,19 +1,23 @@
 //! Runs a command on its input: one puzzle, or a batch of them.
 
 mod batch;
+mod cluster;
 mod estimate;
 mod inspect;
 mod progress;
+mod request;
 mod search;
 
 use std::io::{self, ErrorKind};
 use std::time::{Duration, Instant};
 
 use exacta::read::Cases;
-use exacta::{Code, Diagnostic, Puzzle, Report, Selection, Stats};
+use exacta::{Checkpoint, Code, Diagnostic, Puzzle, Report, Stats};
 
-use crate::args::{self, Cli, Command, Format, Reader};
-use crate::input::{Input, usage};
+use self::request::Request;
+use crate::args::{self, Ask, Cli, Command};
+use crate::cluster::{JobFolder, Recording};
+use crate::input::{Input, Loaded, Recipe};
 use crate::limits::Limits;
 use crate::messages::{Messenger, wants_color};
 use crate::output::Output;
@@ -21,11 +25,12 @@ use crate::status::{Failure, Status};
 
 struct Run<'a> {
     cli: &'a Cli,
-    reader: Reader,
+    request: Request<'a>,
+    /// The finished search that `merge` takes up.
+    merged: Option<Checkpoint>,
     messenger: Messenger,
     limits: &'a Limits,
     output: Output,
-    selection: Selection,
     /// The bytes for remembering sub-problems, where the command counts.
     memory: Option<usize>,
     /// Of all searches so far.
@@ -37,12 +42,7 @@ struct Run<'a> {
 pub fn run(cli: &Cli) -> Status {
     let messenger = Messenger::new(cli.messages);
     let limits = Limits::watch(&cli.search, messenger);
-    let outcome = Run::new(cli, messenger, &limits).and_then(|mut run| {
-        let outcome = run.all();
-        run.limits.set_attentive(true);
-        let written = run.output.finish();
-        outcome.and_then(|status| Ok(written.map(|()| status)?))
-    });
+    let outcome = execute(cli, messenger, &limits);
     // Holding this keeps a limit from reporting a run that has ended.
     std::mem::forget(io::stdout().lock());
     let (report, status) = match outcome {
@@ -61,121 +61,98 @@ pub fn run(cli: &Cli) -> Status {
     status
 }
 
-impl<'a> Run<'a> {
-    fn new(cli: &'a Cli, messenger: Messenger, limits: &'a Limits) -> Result<Self, Failure> {
-        let input = cli.command.input();
-        let reader = input.reader()?;
-        let format = match (&cli.command, reader) {
-            (
-                Command::Solve { most: Some(_), .. }
-                | Command::Solve { all: true, .. }
-                | Command::Compile { .. },
-                Reader::Cases,
-            ) => {
-                return Err(usage(
-                    "a file of cases gets one answer for each case".into(),
-                    "save one case as a .matrix file to do more with it",
+fn execute(cli: &Cli, messenger: Messenger, limits: &Limits) -> Result<Status, Failure> {
+    let run = |request| Run::new(cli, request, messenger, limits);
+    match &cli.command {
+        Command::Ask(ask) => run(Request::new(ask, messenger)?)
+            .to_end(|run| run.with_input(|| ask.input().load(), |run, input| run.all(ask, input))),
+        Command::Split(args) => run(Request::of_split(args)?).to_end(|run| {
+            run.with_input(|| Recording::new(&args.input), |run, input| run.split(args, input))
+        }),
+        Command::Work { folder, job, checkpoint_every } => {
+            let folder = JobFolder::open(folder)?;
+            run(Request::of_jobs(&folder.manifest, None)).to_end(|run| {
+                run.with_input(
+                    || folder.puzzle(),
+                    |run, puzzle| run.work(&folder, puzzle, *job, *checkpoint_every),
                 )
-                .into());
-            }
-            (
-                Command::Solve { format: Some(Format::Text) | None, .. },
-                Reader::Matrix | Reader::Csv,
-            ) => Format::Indexes,
-            (Command::Solve { format: Some(format), .. }, _) => *format,
-            _ if input.each.is_some() || reader == Reader::Cases => Format::Line,
-            _ => Format::Text,
-        };
-        let to_file = matches!(cli.command, Command::Solve { output: Some(_), .. });
-        if (to_file || cli.command.checkpoint().is_some()) && reader == Reader::Cases {
-            return Err(usage(
-                "a file of cases has no `--checkpoint` or `--output`".into(),
-                "save one case as a .matrix file to do more with it",
-            )
-            .into());
-        } else if format == Format::Svg && cli.command.checkpoint().is_some() {
-            return Err(usage(
-                "an SVG sheet is written only at the end, so it cannot be resumed".into(),
-                "use another `--format`",
-            )
-            .into());
+            })
         }
+        Command::Merge { folder, format } => {
+            let folder = JobFolder::open(folder)?;
+            run(Request::of_jobs(&folder.manifest, *format)).to_end(|run| {
+                run.with_input(|| folder.puzzle(), |run, puzzle| run.merge(&folder, puzzle))
+            })
+        }
+    }
+}
+
+impl<'a> Run<'a> {
+    fn new(cli: &'a Cli, request: Request<'a>, messenger: Messenger, limits: &'a Limits) -> Self {
         let color = wants_color(cli.messages.color, &io::stdout())
-            && (!to_file || cli.messages.color == clap::ColorChoice::Always);
-        let output = Output::new(format, color);
-        let selection = match cli.command {
-            Command::Solve { random: true, most, seed, .. } => {
-                let fresh = || {
-                    let seed = fastrand::u32(..).into();
-                    messenger.figures(
-                        "draws",
-                        &[("seed", u64::into(seed))],
-                        &format!("drawing with --seed {seed}"),
-                    );
-                    seed
-                };
-                Selection::Draws {
-                    count: most.map_or(1, u64::from),
-                    seed: seed.unwrap_or_else(fresh),
-                }
-            }
-            Command::Solve { up_to_symmetry: true, .. }
-            | Command::Count { up_to_symmetry: true, .. } => Selection::UpToSymmetry,
-            Command::Count { enumerate: true, .. } | Command::Estimate { enumerate: true, .. } => {
-                Selection::OneByOne
-            }
-            Command::Solve { most, all, .. } => {
-                Selection::Ranked(most.map_or(if all { u64::MAX } else { 1 }, u64::from))
-            }
-            _ => Selection::All,
-        };
-        let counts = matches!(
-            cli.command,
-            Command::Count { .. } | Command::Estimate { .. } | Command::Solve { random: true, .. }
-        );
-        let memory = counts.then(|| crate::memory::for_remembering(cli.search.memory_limit));
-        Ok(Self {
+            && (request.output.is_none() || cli.messages.color == clap::ColorChoice::Always);
+        Self {
             cli,
-            reader,
+            request,
+            merged: None,
             messenger,
             limits,
-            output,
-            selection,
-            memory,
+            output: Output::new(request.shown_format(), color),
+            memory: request.counts.then(|| crate::memory::for_remembering(cli.search.memory_limit)),
             totals: Stats::default(),
             next_flush: 0,
-        })
+        }
     }
 
     /// A run of the same command whose output waits for its turn.
     fn held(&self) -> Self {
-        Self { output: self.output.held(), totals: Stats::default(), ..*self }
+        Self { output: self.output.held(), totals: Stats::default(), merged: None, ..*self }
     }
 
     fn report(&mut self, report: &Report) {
         self.output.messages += &self.messenger.message(report);
     }
 
-    fn all(&mut self) -> Result<Status, Failure> {
+    /// Writes the results that there are, whatever the outcome.
+    fn to_end(
+        mut self,
+        body: impl FnOnce(&mut Self) -> Result<Status, Failure>,
+    ) -> Result<Status, Failure> {
+        let outcome = body(&mut self);
+        self.limits.set_attentive(true);
+        let written = self.output.finish();
+        outcome.and_then(|status| Ok(written.map(|()| status)?))
+    }
+
+    fn with_input<T: Loaded>(
+        &mut self,
+        load: impl FnOnce() -> Result<T, Report>,
+        body: impl FnOnce(&mut Self, &mut T) -> Result<Status, Failure>,
+    ) -> Result<Status, Failure> {
         let start = Instant::now();
-        let mut input = self.cli.command.input().load()?;
+        let mut input = load()?;
         let loading = start.elapsed();
-        if let Input::One(puzzle) | Input::Each(puzzle, _) = &mut input {
-            self.configure(puzzle);
-            puzzle.warnings().inspect(|warnings| self.messenger.report(warnings));
-        }
-        let outcome = match &mut input {
-            Input::One(puzzle) => self.command(puzzle, None),
-            Input::Each(puzzle, lines) => self.each(puzzle, lines),
-            Input::Cases(cases) => self.cases(cases),
-        };
+        input.puzzle().into_iter().for_each(|puzzle| self.configure(puzzle));
+        let outcome = body(self, &mut input);
         if self.cli.messages.stats {
             self.output.flush()?;
-            self.stats(&input, loading, start.elapsed() - loading);
+            self.stats(input.puzzle().as_deref(), loading, start.elapsed() - loading);
         }
         // Freeing a large model takes a noticeable part of the time that it took to build.
         std::mem::forget(input);
         outcome
+    }
+
+    fn all(&mut self, ask: &Ask, input: &mut Input) -> Result<Status, Failure> {
+        input
+            .puzzle()
+            .and_then(|puzzle| puzzle.warnings())
+            .inspect(|warnings| self.messenger.report(warnings));
+        match input {
+            Input::One(puzzle) => self.command(ask, puzzle, None),
+            Input::Each(puzzle, lines) => self.each(ask, puzzle, lines),
+            Input::Cases(cases, recipe) => self.cases(ask, cases, recipe),
+        }
     }
 
     fn configure(&self, puzzle: &mut Puzzle) {
@@ -186,16 +163,17 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn cases(&mut self, cases: &mut Cases) -> Result<Status, Failure> {
+    fn cases(&mut self, ask: &Ask, cases: &mut Cases, recipe: &Recipe) -> Result<Status, Failure> {
         let mut worst = Status::Done;
         for (number, case) in (1..).zip(cases) {
-            let mut puzzle = self.cli.command.input().puzzle(case?)?;
+            let mut puzzle = recipe.matrix(case?)?;
             self.configure(&mut puzzle);
             // Rows of zeros and equal rows do not change whether there is a cover.
-            if !matches!(self.cli.command, Command::Solve { .. }) {
+            if !matches!(ask, Ask::Solve(_)) {
                 puzzle.warnings().inspect(|warnings| self.report(warnings));
             }
-            worst = worst.max(self.command(&mut puzzle, Some(&|| format!("in case {number}")))?);
+            worst =
+                worst.max(self.command(ask, &mut puzzle, Some(&|| format!("in case {number}")))?);
             if let Some(stop) = self.limits.stop() {
                 return Err(Failure::Stopped(stop, Some(format!("after case {number}"))));
             }
@@ -206,26 +184,25 @@ impl<'a> Run<'a> {
     /// `place` names the puzzle's line or case, if it is one of a batch.
     fn command(
         &mut self,
+        ask: &Ask,
         puzzle: &mut Puzzle,
         place: Option<&dyn Fn() -> String>,
     ) -> Result<Status, Failure> {
-        match &self.cli.command {
-            Command::Solve { most, all, .. } => {
-                self.solve(puzzle, most.map_or(if *all { u64::MAX } else { 1 }, u64::from), place)
-            }
-            Command::Count { .. } => self.count(puzzle, place.is_some()),
-            Command::Explain { .. } if place.is_some() => self.classify(puzzle),
-            Command::Explain { .. } => self.explain(puzzle),
-            Command::Estimate { format, .. } => self.estimate(puzzle, self.selection, *format),
-            Command::Check { .. } => self.check(puzzle),
-            Command::Compile { to, .. } => self.compile(puzzle, *to),
+        match ask {
+            Ask::Solve(_) => self.solve(puzzle, place),
+            Ask::Count { .. } => self.count(puzzle, place.is_some()),
+            Ask::Explain { .. } if place.is_some() => self.classify(puzzle),
+            Ask::Explain { .. } => self.explain(puzzle),
+            Ask::Estimate { format, .. } => self.estimate(puzzle, self.request.selection, *format),
+            Ask::Check { .. } => self.check(puzzle),
+            Ask::Compile { to, .. } => self.compile(puzzle, *to),
         }
     }
 
-    fn stats(&self, input: &Input, loading: Duration, searching: Duration) {
+    fn stats(&self, puzzle: Option<&Puzzle>, loading: Duration, searching: Duration) {
         let Stats { solutions, nodes, work, chain } = self.totals;
         let mut rows = Vec::new();
-        if let Input::One(puzzle) | Input::Each(puzzle, _) = input {
+        if let Some(puzzle) = puzzle {
             let problem = puzzle.problem();
             rows.extend([
                 ("items", problem.items().len().into()),
@@ -233,7 +210,7 @@ impl<'a> Run<'a> {
                 ("entries", problem.entry_count().into()),
             ]);
         }
-        if let Input::One(puzzle) = input {
+        if let Some(puzzle) = puzzle.filter(|_| !self.request.is_batch) {
             rows.push(("strategy", puzzle.strategy().into()));
         }
         let seconds = |time: Duration| (time.as_micros() as f64 / 1e6).into();

@@ -5,7 +5,8 @@ use exacta_diagnostic::plural;
 
 use super::Run;
 use super::progress::{Ticker, in_words};
-use crate::args::{Command, Format, Reader};
+use super::request::Request;
+use crate::args::{Format, Reader};
 use crate::limits::Stop;
 use crate::saving::Saver;
 use crate::status::{Failure, Status};
@@ -22,13 +23,13 @@ impl Run<'_> {
         most: u64,
         prints: bool,
     ) -> Result<u64, Failure> {
-        self.limits.set_attentive(self.selection != Selection::UpToSymmetry);
+        self.limits.set_attentive(self.request.selection != Selection::UpToSymmetry);
         let mut saver = self.begin(puzzle, goal)?;
         self.limits.set_attentive(true);
         // A run that is taken up again may have shown all that are wanted. An optimum is shown anew.
         let earlier =
             u64::try_from(puzzle.found()).ok().filter(|_| saver.is_some() && prints).unwrap_or(0);
-        let outcome = self.advance(puzzle, most.saturating_sub(earlier), prints, &mut saver);
+        let outcome = self.advance(puzzle, most.saturating_sub(earlier), prints, saver.as_mut());
         let stats = puzzle.stats();
         self.totals += stats;
         let stop = outcome?;
@@ -37,65 +38,35 @@ impl Run<'_> {
     }
 
     fn begin(&mut self, puzzle: &mut Puzzle, goal: Goal) -> Result<Option<Saver>, Failure> {
-        let saver = match self.cli.command.checkpoint() {
-            Some((path, period)) => Some(Saver::open(
+        let Request { selection, checkpoint, output, .. } = self.request;
+        let saver = checkpoint.map(|(path, period)| {
+            puzzle.check_storable(selection)?;
+            Saver::open(
                 path,
                 period,
-                self.question(puzzle),
-                puzzle,
-                goal,
-                self.selection,
-            )?),
-            None => puzzle.start_with(goal, self.selection).map(|()| None)?,
-        };
-        if let Command::Solve { output: Some(path), .. } = &self.cli.command {
-            self.output.redirect(path, saver.as_ref().map_or(0, Saver::output_bytes))?;
+                puzzle.first_checkpoint(self.request.question(puzzle.filters_covers())),
+            )
+        });
+        let saver = saver.transpose()?;
+        match saver.as_ref().map(|saver| &saver.checkpoint).or(self.merged.as_ref()) {
+            Some(checkpoint) => puzzle.resume(goal, selection, checkpoint)?,
+            None => puzzle.start_with(goal, selection)?,
+        }
+        saver.iter().try_for_each(Saver::write)?;
+        if let Some(path) = output {
+            self.output
+                .redirect(path, saver.as_ref().map_or(0, |saver| saver.checkpoint.output_bytes))?;
         }
         Ok(saver)
     }
 
-    /// What a checkpoint must have been made for. Only a `check` can read a param that the problem does not show.
-    fn question(&self, puzzle: &Puzzle) -> String {
-        let mut words = match &self.cli.command {
-            Command::Solve { most, all, output, .. } => {
-                let format = clap::ValueEnum::to_possible_value(&self.output.format)
-                    .map(|value| format!("--format {}", value.get_name()));
-                let file = output
-                    .as_ref()
-                    .and_then(|path| path.file_name())
-                    .map(|name| format!("--output {}", name.display()));
-                [
-                    Some("solve".into()),
-                    most.map(|most| format!("-n {most}")),
-                    all.then(|| "--all".into()),
-                    format,
-                    file,
-                ]
-                .into_iter()
-                .flatten()
-                .collect()
-            }
-            _ => vec!["count".to_owned()],
-        };
-        words.extend(
-            self.cli
-                .command
-                .input()
-                .params
-                .iter()
-                .filter(|_| puzzle.filters_covers())
-                .map(|(name, value)| format!("-D {name}={value}")),
-        );
-        words.join(" ")
-    }
-
     /// Gives the stop, if one ended it.
-    fn advance(
+    pub(super) fn advance(
         &mut self,
         puzzle: &mut Puzzle,
         most: u64,
         prints: bool,
-        saver: &mut Option<Saver>,
+        mut saver: Option<&mut Saver>,
     ) -> Result<Option<Stop>, Failure> {
         let mut ticker = (!self.output.is_held() && self.messenger.is_live()).then(Ticker::new);
         let shares_terminal = ticker.is_some() && prints && self.output.is_on_a_terminal();
@@ -134,7 +105,7 @@ impl Run<'_> {
     fn stopped(&mut self, stop: Stop, puzzle: &mut Puzzle, prints: bool) -> Failure {
         let is_first = prints
             && puzzle.stats().solutions == 0
-            && matches!(self.selection, Selection::Ranked(_));
+            && matches!(self.request.selection, Selection::Ranked(_));
         if is_first
             && puzzle.take_best()
             && let Err(failure) = self.output.solution(puzzle)
@@ -142,7 +113,7 @@ impl Run<'_> {
             return failure;
         }
         let found = puzzle.found();
-        let so_far = match self.selection {
+        let so_far = match self.request.selection {
             Selection::Draws { .. } => format!("{} made", plural(found, "draw")),
             Selection::UpToSymmetry => format!("there are at least {}", plural(found, "class")),
             Selection::Ranked(_) if puzzle.standing().is_some() => {
@@ -163,13 +134,11 @@ impl Run<'_> {
     pub(super) fn solve(
         &mut self,
         puzzle: &mut Puzzle,
-        most: u64,
         place: Option<&dyn Fn() -> String>,
     ) -> Result<Status, Failure> {
-        let format =
-            if let Command::Solve { format, .. } = self.cli.command { format } else { None };
+        let Request { format, most, .. } = self.request;
         let is_text = matches!(format, None | Some(Format::Text));
-        if self.reader == Reader::Cases && is_text {
+        if self.request.reader == Reader::Cases && is_text {
             let found = self.search(puzzle, Goal::Find, 1, false)?;
             self.output.line(if found > 0 { "Yes" } else { "No" })?;
             return Ok(Status::Done);
@@ -181,7 +150,7 @@ impl Run<'_> {
             true,
         )? {
             0 if place.is_some() => self.output.placeholder("no solution")?,
-            0 if is_text && matches!(self.reader, Reader::Matrix | Reader::Csv) => {
+            0 if is_text && matches!(self.request.reader, Reader::Matrix | Reader::Csv) => {
                 self.output.line("No Solution!")?
             }
             0 => {}
@@ -217,7 +186,7 @@ impl Run<'_> {
     }
 
     fn describe_optimum(&mut self, puzzle: &Puzzle) -> Result<(), Failure> {
-        let lead = if matches!(self.selection, Selection::Ranked(_)) {
+        let lead = if matches!(self.request.selection, Selection::Ranked(_)) {
             "the best"
         } else {
             "only the best solutions count; their"

@@ -124,10 +124,14 @@ impl Walk {
     /// All that is left, in the order in which it would be searched. `None` before the root has
     /// been examined, and where the tasks of a very deep search would take too much memory.
     pub fn remainder(&self) -> Option<Vec<Task>> {
-        const MOST_OPTIONS: usize = 1 << 23;
         let open = (0..self.frames.len()).rev().filter(|&depth| self.frames[depth].tries_left > 0);
-        let fits = open.clone().count() * (self.path.len() + self.tried.len()) <= MOST_OPTIONS;
+        let fits = open.clone().count() * (self.path.len() + self.tried.len()) <= Task::MOST_SAVED;
         (fits && !self.at_new_root).then(|| open.map(|depth| self.untried_at(depth)).collect())
+    }
+
+    /// The option in hand at the outermost branch.
+    pub fn first_tried(&self) -> Option<OptionId> {
+        self.frames.first().and_then(|_| self.tried_at(0).last().copied())
     }
 
     fn tried_at(&self, level: usize) -> &[OptionId] {

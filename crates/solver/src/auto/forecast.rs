@@ -18,6 +18,18 @@ impl Default for Forecast {
 }
 
 impl Forecast {
+    pub fn sizes(&self) -> Vec<i32> {
+        let used = self.sums.iter().rposition(|&sum| sum > 0).map_or(0, |last| last + 1);
+        self.sums[..used].iter().map(|sum| (sum / MEMORY).try_into().unwrap_or(i32::MAX)).collect()
+    }
+
+    pub fn of_sizes(sizes: &[i32]) -> Self {
+        let sums = std::array::from_fn(|class| {
+            sizes.get(class).map_or(0, |size| u64::from(size.unsigned_abs()) * MEMORY)
+        });
+        Self { sums, largest: sums.into_iter().max().unwrap_or(0) }
+    }
+
     #[inline(always)]
     pub fn record(&mut self, options: u32, outcome: u64) {
         let sum = &mut self.sums[class(options)];

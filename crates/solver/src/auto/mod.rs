@@ -9,6 +9,7 @@ mod cpu;
 mod dive;
 mod driver;
 mod forecast;
+mod hint;
 mod leaf;
 mod matrix;
 mod payoff;
@@ -26,7 +27,7 @@ use fearless_simd::{Level, Simd, dispatch};
 use self::bits::Tables;
 pub use self::dive::{Diver, Sample};
 use self::driver::{Event, State, Walk};
-
+pub use self::hint::Hint;
 use self::leaf::Leaf;
 use self::matrix::Matrix;
 use self::payoff::{Payoff, Tactic, Trial};

@@ -51,6 +51,21 @@ impl Payoff {
         Self { buckets: [Bucket { saved: 0, next_trial: warm_up }; _], age: 0 }
     }
 
+    pub fn savings(&self) -> Vec<i32> {
+        self.buckets.iter().map(|bucket| bucket.saved.clamp(-1 << 30, 1 << 30) as i32).collect()
+    }
+
+    pub fn of_savings(savings: &[i32]) -> Self {
+        const FIRST_TRIAL: u64 = 2_000_000;
+        let mut payoff = Self::new(FIRST_TRIAL);
+        payoff
+            .buckets
+            .iter_mut()
+            .zip(savings)
+            .for_each(|(bucket, &saved)| bucket.saved = saved.into());
+        payoff
+    }
+
     /// For a search whose work starts from 0 when this one's is `now`.
     pub fn rebased(&self, now: u64) -> Self {
         let buckets = self

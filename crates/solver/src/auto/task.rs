@@ -19,6 +19,9 @@ pub struct Task {
 }
 
 impl Task {
+    /// The most options that the tasks of one ledger name.
+    pub(crate) const MOST_SAVED: usize = 1 << 23;
+
     /// Clues about colours are left out.
     pub fn of(clues: &[Clue]) -> Self {
         let mut task = Self::default();

@@ -65,6 +65,14 @@ impl Auto {
         diver.settle(self.stats())
     }
 
+    /// The first option that a search of the task would try. `None` if it ends at once.
+    pub fn first_choice(&mut self, task: &Task, lore: &Lore) -> Option<OptionId> {
+        self.start(task, Some(lore.clone()), Goal::Count);
+        self.run(0, &mut Vec::new());
+        self.run(self.stats().work + 1, &mut Vec::new());
+        self.walk.first_tried()
+    }
+
     /// The ascending options that the task's root has taken or left live, after looking ahead if
     /// it suits bitsets.
     pub fn survivors(&mut self, task: &Task) -> Vec<OptionId> {

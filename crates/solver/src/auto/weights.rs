@@ -71,6 +71,26 @@ impl Weights {
         }
     }
 
+    /// The tries and the failures of each item, doubled. Very many are not worth storing.
+    pub fn records(&self) -> Vec<i32> {
+        const MOST: usize = 5000;
+        let records = self.records.iter().filter(|_| self.records.len() <= MOST);
+        records
+            .flat_map(|record| [record.tries, record.failures])
+            .map(|figure| (2.0 * figure) as i32)
+            .collect()
+    }
+
+    pub fn with_records(mut self, records: &[i32]) -> Self {
+        if records.len() == 2 * self.records.len() {
+            for (item, pair) in (0..).zip(records.chunks(2)) {
+                let [tries, failures] = [pair[0], pair[1]].map(|figure| figure.max(1) as f32 / 2.0);
+                self.update(item, tries - 1.0, failures - 0.5);
+            }
+        }
+        self
+    }
+
     #[inline(always)]
     pub fn learns(&self) -> bool {
         self.strategy.rule != Rule::Fewest

@@ -23,10 +23,12 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 
 use self::source::Source;
+pub use self::tree::Tree;
 use crate::auto::Task;
 use crate::classes::Classes;
+use crate::ledger::{Ledger, Lot, Scope};
 use crate::sieve::CHECK_WORK;
-use crate::{Engine, Goal, Ledger, Mode, Query, Search, Settings, Stats, Step};
+use crate::{Engine, Goal, Mode, Query, Search, Settings, Stats, Step};
 
 /// The most solutions of one round.
 const LARGEST_ROUND: u64 = 1 << 18;
@@ -57,7 +59,7 @@ pub struct Standing {
 
 /// What a task is searched for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Aim {
+pub enum Aim {
     /// Each solution within the cutoff, once.
     Each,
     /// Each, but the cutoff falls as they come.
@@ -114,11 +116,16 @@ pub struct Ranking {
     /// The best of all so far, and whether that is proved.
     best: Option<Priced>,
     is_proved: bool,
-    /// The tasks that an earlier run left, the next last, and the bound that it had.
+    /// What each phase searches: the whole, or what an earlier run left.
+    roots: Vec<Task>,
+    /// The phase's tasks that have not begun, the next last.
     queue: Vec<Task>,
+    aim: Aim,
     earlier_bound: Option<i128>,
-    /// Given where a count of the best may take short cuts. That count then races the stream, which
-    /// had done so much work when it began.
+    /// The solutions before the task in hand, and those of them that this run has reached.
+    before_task: (BigUint, u64),
+    /// Given where a count of the best may take short cuts. That count then races the stream of each
+    /// task, which had done so much work when it began.
     short_cuts: Option<Settings>,
     ties: Option<(Box<Search>, u64)>,
     pub solution: Vec<OptionId>,
@@ -143,8 +150,7 @@ impl Ranking {
         let unit = if objective.sense == Sense::Maximize { -divisor } else { divisor };
         let costs: Arc<[i128]> =
             costs().map(|cost| if unit == 1 { cost } else { cost / unit }).collect();
-        let may_cut_short = query.goal == Goal::Count
-            && !query.sifts()
+        let may_cut_short = query.may_cut_short()
             && matches!(query.mode, Mode::All)
             && settings.engine == Engine::Auto;
         let mut ranking = Self {
@@ -164,7 +170,10 @@ impl Ranking {
             task_best: None,
             best: None,
             is_proved: false,
+            roots: vec![Task::default()],
             queue: Vec::new(),
+            aim: Aim::Each,
+            before_task: Default::default(),
             earlier_bound: None,
             short_cuts: may_cut_short.then_some(settings),
             ties: None,
@@ -191,10 +200,8 @@ impl Ranking {
     }
 
     pub fn count(&self) -> BigUint {
-        self.ties
-            .as_ref()
-            .map_or(BigUint::ZERO, |(ties, _)| ties.count())
-            .max(self.own.solutions.into())
+        let ties = self.ties.as_ref().map_or(BigUint::ZERO, |(ties, _)| ties.count());
+        &self.before_task.0 + ties.max((self.own.solutions - self.before_task.1).into())
     }
 
     pub fn standing(&self) -> Standing {
@@ -218,25 +225,66 @@ impl Ranking {
         }
     }
 
-    /// For one optimum.
+    /// For one optimum, or for all that are best.
     pub fn resume(&mut self, ledger: Ledger) {
         self.best = ledger.best.map(|best| (total(&self.costs, &best), best));
         self.collected.extend(self.best.clone());
-        self.queue = ledger.tasks.into_iter().rev().map(|(task, _)| task).collect();
+        let tasks = |scope| {
+            let lots = ledger.lots.iter().filter(move |lot| lot.scope == scope);
+            lots.flat_map(|lot| &lot.tasks).map(|(task, _)| task.clone())
+        };
+        (self.queue, self.roots) =
+            (tasks(Scope::Better).rev().collect(), tasks(Scope::All).collect());
         self.earlier_bound = ledger.bound.map(|bound| bound / self.unit);
+        self.before_task.0 = ledger.done.to_integer();
         self.source.stop();
     }
 
-    /// `None` unless one optimum is wanted.
+    /// `None` unless one optimum is wanted, or all that are best.
     pub fn ledger(&self) -> Option<Ledger> {
-        let open = if self.is_proved { Vec::new() } else { self.source.remainder() };
-        let tasks = open.into_iter().chain(self.queue.iter().rev().cloned()).collect();
-        let ledger = Ledger {
+        let queued = || self.queue.iter().rev().cloned();
+        let (counted, reached) = &self.before_task;
+        let streamed = || counted + (self.own.solutions - reached);
+        let roots =
+            Lot::of(Scope::All, self.roots.iter().filter(|_| self.wanted == Wanted::Best).cloned());
+        let ledger = match (&self.phase, self.wanted, &self.classes) {
+            (Phase::Collecting(_), Wanted::Ranked(1) | Wanted::Best, _) => {
+                let open = self.source.remainder().unwrap_or_else(|| vec![self.source.task()]);
+                Ledger::new(
+                    counted.clone(),
+                    [Lot::of(Scope::Better, open.into_iter().chain(queued())), roots],
+                )
+            }
+            (_, Wanted::Ranked(1), _) => Ledger::default(),
+            (Phase::Handing(..), Wanted::Best, _) => Ledger::new(counted.clone(), [roots]),
+            (Phase::Done, Wanted::Best, _) => Ledger::new(self.count(), []),
+            (_, Wanted::Best, Some(classes)) => Ledger::new(
+                streamed(),
+                [Lot::of(Scope::All, classes.tasks(self.source.is_stopped())?)],
+            ),
+            (_, Wanted::Best, None) => {
+                let (done, open) = match self.source.remainder() {
+                    Some(open) => (streamed(), open),
+                    None => (counted.clone(), vec![self.source.task()]),
+                };
+                Ledger::new(done, [Lot::of(Scope::All, open.into_iter().chain(queued()))])
+            }
+            _ => return None,
+        };
+        Some(Ledger {
             best: self.best().map(<[_]>::to_vec),
             bound: self.standing().bound,
-            ..Ledger::unweighted(0u8, tasks)
-        };
-        (self.wanted == Wanted::Ranked(1)).then_some(ledger)
+            ..ledger
+        })
+    }
+
+    /// A tree that prunes as the search now would.
+    pub fn tree(&self, settings: &Settings) -> Tree {
+        let mut tree =
+            Tree::new(cliques::with_cliques(&self.problem), self.costs.clone(), settings);
+        let ties = i128::from(self.wanted == Wanted::Best);
+        tree.cutoff = self.best.as_ref().map_or(i128::MAX, |best| best.0 - 1 + ties);
+        tree
     }
 
     pub fn best(&self) -> Option<&[OptionId]> {
@@ -251,20 +299,39 @@ impl Ranking {
             .clone()
             .filter(|_| !wants_one)
             .map(|distinct| Classes::new(distinct, &[]));
-        let aim = match self.phase {
+        self.aim = match self.phase {
             _ if !self.checked && (wants_one || self.classes.is_some()) => Aim::OneBest,
             Phase::Streaming(_) if self.classes.is_none() => Aim::Each,
             _ => Aim::Falling,
         };
-        self.source.start(&Task::default(), aim);
+        let roots = self.roots.iter().rev();
+        match &mut self.classes {
+            Some(classes) => classes.queue = roots.map(|task| task.clues().collect()).collect(),
+            None => self.queue = roots.cloned().collect(),
+        }
+        self.start_next_task();
+    }
+
+    fn start_next_task(&mut self) {
+        self.end_task();
+        let task = self.classes.as_mut().and_then(Classes::next_task).map(Task::of);
+        let Some(task) = task.or_else(|| self.queue.pop()) else { return self.end_phase() };
+        self.source.start(&task, self.aim);
         if let (Phase::Streaming(level), Wanted::Best, Some(settings)) =
             (&self.phase, self.wanted, self.short_cuts)
         {
             self.ties = ties::costing_exactly(&self.problem, &self.costs, *level).map(|problem| {
                 let mut search = Box::new(Search::new(Arc::new(problem), settings));
-                search.start(Query::default());
+                search.start(Query { clues: &Vec::from_iter(task.clues()), ..Query::default() });
                 (search, self.source.stats().work)
             });
+        }
+    }
+
+    fn end_task(&mut self) {
+        self.before_task = (self.count(), self.own.solutions);
+        if let Some((ties, _)) = self.ties.take() {
+            self.own = self.own.then(Stats { solutions: 0, ..ties.stats() });
         }
     }
 
@@ -306,8 +373,10 @@ impl Ranking {
                     {
                         let step = ties.run_unchecked(work);
                         ties.hold();
-                        self.phase =
-                            if step == Step::Done { Phase::Done } else { return Ok(step) };
+                        if step != Step::Done {
+                            return Ok(step);
+                        }
+                        self.start_next_task();
                         None
                     }
                     _ => self.search(&mut check)?,
@@ -356,18 +425,8 @@ impl Ranking {
                     self.source.stop();
                     Some(best)
                 }
-                (_, classes) => {
-                    match classes
-                        .as_mut()
-                        .and_then(Classes::next_task)
-                        .map(Task::of)
-                        .or_else(|| self.queue.pop())
-                    {
-                        Some(task) => self
-                            .source
-                            .start(&task, if self.checked { Aim::Falling } else { Aim::OneBest }),
-                        None => self.end_phase(),
-                    }
+                _ => {
+                    self.start_next_task();
                     None
                 }
             },

@@ -94,20 +94,25 @@ impl Source {
         }
     }
 
-    /// Tasks that hold a best solution of this one, if it has any within the cutoff.
-    pub fn remainder(&self) -> Vec<Task> {
-        let nodes =
-            self.tree.as_ref().filter(|_| self.parts.is_none()).and_then(|tree| tree.remainder());
+    /// The parts of the task that are left. `None` where only the whole of it can be named.
+    pub fn remainder(&self) -> Option<Vec<Task>> {
+        if self.is_stopped {
+            return Some(Vec::new());
+        }
+        let nodes = self.tree.as_ref().filter(|_| self.parts.is_none())?.remainder()?;
         let task = |decisions: Vec<(OptionId, bool)>| {
             let own = decisions.into_iter().map(|(option, takes)| Clue::about(option, takes));
             Task::of(&Vec::from_iter(self.clues.iter().copied().chain(own)))
         };
-        nodes
-            .unwrap_or_else(|| vec![Vec::new()])
-            .into_iter()
-            .filter(|_| !self.is_stopped)
-            .map(task)
-            .collect()
+        Some(nodes.into_iter().map(task).collect())
+    }
+
+    pub fn task(&self) -> Task {
+        Task::of(&self.clues)
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.is_stopped
     }
 
     /// Makes the task done.

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use exacta_matrix::{OptionId, Problem, verify};
+use fastrand::Rng;
 
 use super::bound::Bound;
 use super::branching::{Branch, History};
@@ -145,6 +146,29 @@ impl Tree {
                 .chain(waiting)
                 .collect(),
         )
+    }
+
+    /// Estimates the work of a task from one random path (Knuth, 1975), and gives the option of its
+    /// first branch.
+    pub fn dive(&mut self, task: &Task, rng: &mut Rng) -> (f64, Option<OptionId>) {
+        let (mut estimate, mut weight, mut first) = (0.0, 1.0, None);
+        let mut mark = self.stats().work;
+        self.start(task, Aim::Each);
+        while let Some(node) = self.node.take() {
+            self.visit(node, &mut Vec::new());
+            let work = self.stats().work;
+            estimate += weight * (work - std::mem::replace(&mut mark, work)) as f64;
+            if let Some((_, _, sibling)) = self.siblings.back() {
+                first = first.or(sibling.decisions().next().map(|(option, _)| option));
+                weight = (2.0 * weight).min(1e100);
+                if rng.bool() {
+                    self.node = None;
+                    self.next_node();
+                }
+                self.siblings.clear();
+            }
+        }
+        (estimate, first)
     }
 
     /// Just after a start, its root, unless that has no solution.

@@ -10,11 +10,10 @@ use std::sync::Arc;
 use exacta_matrix::{OptionId, Problem};
 use exacta_symmetry::{Automorphisms, Graph, Orbits, find};
 use num_bigint::BigUint;
-use num_integer::Integer;
 
 use crate::Settings;
 use crate::auto::{Task, Trail};
-use crate::ledger::Weights;
+use crate::ledger::{Fraction, Weights};
 use crate::residual::Residual;
 
 const MOST_TASKS: usize = 30_000;
@@ -41,22 +40,14 @@ pub struct Forest {
 #[derive(Clone)]
 struct Node {
     task: Task,
-    /// Its weight is `times / over`.
-    times: BigUint,
-    over: BigUint,
+    weight: Fraction,
     share: f64,
     idle: usize,
 }
 
 impl Forest {
     pub fn new(problem: Arc<Problem>, settings: Settings, budget: u64) -> Self {
-        let root = Node {
-            task: Task::default(),
-            times: 1u8.into(),
-            over: 1u8.into(),
-            share: 1.0,
-            idle: 1,
-        };
+        let root = Node { task: Task::default(), weight: BigUint::ONE.into(), share: 1.0, idle: 1 };
         Self {
             trail: Trail::new(problem, &settings),
             open: vec![root],
@@ -108,10 +99,10 @@ impl Forest {
     /// `None` if nothing was gained.
     pub fn harvest(self) -> Option<(Vec<Task>, Weights)> {
         let nodes = [self.leaves, self.open].concat();
-        let over = nodes.iter().fold(BigUint::from(1u8), |common, node| common.lcm(&node.over));
-        let times = nodes.iter().map(|node| &node.times * &over / &node.over).collect();
-        let gains = nodes.is_empty() || nodes.iter().any(|node| node.times > node.over);
-        gains.then(|| (nodes.into_iter().map(|node| node.task).collect(), Weights { times, over }))
+        let gains = nodes.is_empty() || nodes.iter().any(|node| node.weight > BigUint::ONE.into());
+        let (tasks, weights): (_, Vec<_>) =
+            nodes.into_iter().map(|node| (node.task, node.weight)).unzip();
+        gains.then(|| (tasks, Weights::new(&weights)))
     }
 
     /// The children, each with whether it is known to keep some symmetry. `None` for a leaf.
@@ -221,8 +212,7 @@ impl Forest {
                     let share = node.share / (options.len() as f64).powi(count as i32);
                     let child = Node {
                         task,
-                        times: &node.times * orbit.len(),
-                        over: &node.over * count,
+                        weight: &node.weight * Fraction::new(orbit.len().into(), count.into()),
                         share,
                         idle: node.idle,
                     };

@@ -13,7 +13,7 @@ use num_bigint::BigUint;
 
 use self::forest::Forest;
 use crate::auto::{Task, Trail};
-use crate::ledger::{Ledger, Progress, Weights};
+use crate::ledger::{Ledger, Progress, Remainder, Weights};
 use crate::pilot::Pilot;
 use crate::residual::Residual;
 use crate::sweep::Sweep;
@@ -29,6 +29,8 @@ const SWEEP_LEAD: u64 = 8;
 const MOST_FOR_SWEEP: f64 = 0.5;
 /// Up to this gain, a sweep that is still widening gets a larger share with it.
 const MOST_GAIN: f64 = 3.0;
+/// Before the plan, a sweep gets the work of the search times what it gains above this.
+const IDLE_GAIN: f64 = 0.75;
 /// A sweep is dropped once it holds this much for each node that its states stand for.
 const MOST_BYTES_PER_GAIN: f64 = 100e6;
 
@@ -53,6 +55,8 @@ pub struct Census {
     origins: Option<Vec<OptionId>>,
     /// Whether a sweep is expected to end first.
     is_sweeping: bool,
+    /// Whether any short cut is still being tried.
+    is_trying: bool,
     is_done: bool,
     pub shortcuts: Shortcuts,
     /// Of the search that ran last.
@@ -91,6 +95,7 @@ impl Census {
             dropped: Stats::default(),
             origins: None,
             is_sweeping: false,
+            is_trying: true,
             is_done: false,
             shortcuts: Shortcuts::default(),
             strategy: Strategy::default(),
@@ -160,24 +165,47 @@ impl Census {
         later.fold(estimate.beside(Estimate::known(&product(&self.factors))), Estimate::beside)
     }
 
-    /// `None` for what options cannot describe: a sweep in progress, and several parts. Also until the
-    /// search is planned, since what goes on from a ledger takes no further short cut.
+    /// Whether the search that is left goes by tasks, since no further short cut is worth a try.
+    pub fn is_settled(&self, whole: &Pilot) -> bool {
+        self.pilot(whole).is_planned() && !self.is_trying && self.factors.is_empty()
+    }
+
+    /// Whether it goes by parts or by a sweep that gains much, which tasks cannot describe.
+    pub fn is_indivisible(&self) -> bool {
+        let gains = |sweep: &Sweep| sweep.gain() > MOST_GAIN || !sweep.is_widening();
+        !self.factors.is_empty()
+            || self.is_sweeping && matches!(&self.part.sweep, Attempt::Going(sweep) if gains(sweep))
+    }
+
+    /// `None` until it is settled, since what goes on from a ledger takes no further short cut.
     pub fn ledger(&self, whole: &Pilot) -> Option<Ledger> {
         if self.is_done {
-            return Some(Ledger::unweighted(self.count(whole), Vec::new()));
+            return Some(Ledger::new(self.count(whole), []));
         }
-        let mut rest = self.pilot(whole).remainder().filter(|_| {
-            self.pilot(whole).is_planned() && !self.is_sweeping && self.factors.is_empty()
-        })?;
+        self.is_settled(whole)
+            .then(|| self.pilot(whole).remainder())?
+            .map(|rest| self.ledger_of(rest))
+    }
+
+    /// All of a settled count, as its search began.
+    pub fn forest(&self, whole: &Pilot) -> Ledger {
+        self.ledger_of(Remainder {
+            tasks: self.pilot(whole).trees().to_vec(),
+            ..Remainder::default()
+        })
+    }
+
+    fn ledger_of(&self, mut rest: Remainder) -> Ledger {
         let Some((weights, origins)) = self.part.weights.as_ref().zip(self.origins.as_ref()) else {
-            return Some(Ledger::unweighted(rest.counts.iter().sum::<u64>(), rest.tasks));
+            let counted = rest.counted();
+            return rest.ledger(counted);
         };
         let options = rest
             .tasks
             .iter_mut()
             .flat_map(|task| task.required.iter_mut().chain(&mut task.forbidden));
         options.for_each(|option| *option = origins[*option as usize]);
-        Some(weights.ledger(rest))
+        weights.ledger(rest)
     }
 
     pub fn progress(&self, whole: &Pilot, work: u64) -> Option<Progress> {
@@ -218,11 +246,12 @@ impl Census {
             Attempt::Going(_) => true,
             Attempt::Over => false,
         };
+        self.is_trying = wants_sweep || wants_forest || !pilot.is_planned();
         // Until the search has been planned, its forecast may be far too high.
         let is_ahead = |sweep: &Sweep| {
             !pilot.is_planned()
                 && sweep.work as f64
-                    > searched as f64 * (sweep.gain() - 0.75) * settings.sweep_share.max(1.0)
+                    > searched as f64 * (sweep.gain() - IDLE_GAIN) * settings.sweep_share.max(1.0)
         };
         let wants_sweep =
             wants_sweep && !matches!(&part.sweep, Attempt::Going(sweep) if is_ahead(sweep));
@@ -320,7 +349,7 @@ impl Census {
         } else if let Some((tasks, weights)) = forest.harvest() {
             let mut pilot = Box::new(Pilot::new(problem.clone(), self.settings));
             pilot.start(&[], crate::Goal::Count);
-            pilot.start_forest(tasks);
+            pilot.start_forest(tasks, None);
             self.drop_search(whole);
             (self.part.pilot, self.part.weights, self.shortcuts.symmetry) =
                 (Some(pilot), Some(weights), true);
@@ -361,7 +390,7 @@ impl Part {
         let pilot = self.pilot.as_deref().unwrap_or(whole);
         self.weights.as_ref().map_or_else(
             || pilot.stats().solutions.into(),
-            |weights| weights.sum(pilot.tree_counts()) / &weights.over,
+            |weights| weights.sum(pilot.tree_counts()).to_integer(),
         )
     }
 }

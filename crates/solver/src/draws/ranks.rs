@@ -238,7 +238,7 @@ impl Ranks {
 
     fn counted(&mut self) {
         let Stage::Counting(task) = self.end_stage() else { return };
-        let shortcuts = self.counter.shortcuts();
+        let shortcuts = self.counter.approach().shortcuts;
         let mut with = Share {
             task,
             count: self.counter.count(),

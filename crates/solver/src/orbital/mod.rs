@@ -4,5 +4,5 @@
 mod burnside;
 mod orderly;
 
-pub use burnside::Burnside;
+pub use burnside::{Burnside, fixed_part};
 pub use orderly::Orderly;

@@ -15,6 +15,7 @@ use num_bigint::BigUint;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::auto::{Task, Trail};
+use crate::ledger::{Ledger, Lot, Scope, Turn};
 use crate::residual::Residual;
 use crate::{Goal, Halt, Objective, Query, Search, Settings, Stats, Step};
 
@@ -35,6 +36,9 @@ pub struct Orderly {
     /// The solutions in those classes.
     pub plain: BigUint,
     pub rejected: u64,
+    /// The classes of an earlier run, and what that left, the next last.
+    earlier: BigUint,
+    lots: Vec<Lot>,
 }
 
 struct Node {
@@ -47,12 +51,49 @@ struct Node {
     children: usize,
 }
 
+impl Node {
+    fn new<'a>(task: Task, group: Group, options: impl IntoIterator<Item = &'a OptionId>) -> Self {
+        let (mut orbits, mut ranks) = (Vec::new(), FxHashMap::default());
+        for &option in options {
+            if !ranks.contains_key(&option) {
+                let orbit = group.orbit(option);
+                ranks.extend(orbit.points().iter().map(|&point| (point, orbits.len())));
+                orbits.push(orbit);
+            }
+        }
+        Self { task, group, orbits, ranks, child: 0, children: 0 }
+    }
+
+    /// To one child, or without `takes` to that child and all after it.
+    fn turn(&self, child: usize, takes: bool) -> Turn {
+        let mut roots = self.orbits.iter().map(|orbit| orbit.points()[0]);
+        Turn {
+            avoided: roots.by_ref().take(child).collect(),
+            taken: roots.next().filter(|_| takes),
+        }
+    }
+}
+
+/// A turn that takes nothing leaves the group as it is, so it joins the next.
+fn shortened(mut turns: Vec<Turn>) -> Vec<Turn> {
+    turns.dedup_by(|next, turn| {
+        let joins = turn.taken.is_none();
+        if joins {
+            turn.avoided.append(&mut next.avoided);
+            turn.taken = next.taken;
+        }
+        joins
+    });
+    turns
+}
+
 impl Orderly {
     /// The query's clues must be built into the problem.
     pub fn new(
         problem: Arc<Problem>,
         group: &Arc<Group>,
         query: Query,
+        rest: Ledger,
         settings: Settings,
     ) -> Self {
         Self {
@@ -64,12 +105,86 @@ impl Orderly {
             goal: query.goal,
             checked: query.checked,
             path: Vec::new(),
-            next: Some((Task::default(), Group::clone(group))),
+            next: None,
             leaf_order: None,
             own: Stats::default(),
-            plain: BigUint::ZERO,
+            plain: rest.plain.to_integer(),
             rejected: 0,
+            earlier: rest.done.to_integer(),
+            lots: rest.lots.into_iter().rev().collect(),
         }
+    }
+
+    /// All of a search.
+    pub fn whole() -> Ledger {
+        Ledger::new(BigUint::ZERO, [Lot::of(Scope::Path(Vec::new()), [Task::default()])])
+    }
+
+    pub fn count(&self) -> BigUint {
+        &self.earlier + self.own.solutions
+    }
+
+    pub fn ledger(&self) -> Option<Ledger> {
+        self.objective.is_none().then_some(())?;
+        let turns: Vec<Turn> = self.path.iter().map(|node| node.turn(node.child, true)).collect();
+        let whole = |turns| Lot::of(Scope::Path(shortened(turns)), [Task::default()]);
+        let mut lots = Vec::from_iter(self.next.as_ref().map(|_| whole(turns.clone())));
+        if self.leaf_order.is_some() {
+            let scope = Scope::Path(shortened(turns.clone()));
+            let own = self.leaves.ledger()?.lots.into_iter();
+            lots.extend(own.map(|lot| Lot { scope: scope.clone(), ..lot }));
+        }
+        for (depth, node) in self.path.iter().enumerate().rev() {
+            if node.child + 1 < node.children {
+                lots.push(whole([&turns[..depth], &[node.turn(node.child + 1, false)]].concat()));
+            }
+        }
+        lots.extend(self.lots.iter().rev().cloned());
+        Some(Ledger { plain: self.plain.clone().into(), ..Ledger::new(self.count(), lots) })
+    }
+
+    /// Makes these turns the path, and gives the node at its end unless an image of it comes earlier.
+    pub fn follow(&mut self, turns: &[Turn]) -> Option<(Task, Group)> {
+        self.path.clear();
+        self.next = Some((Task::default(), Group::clone(&self.group)));
+        for Turn { avoided, taken } in turns {
+            let (task, group) = self.next.take()?;
+            let node = Node::new(task, group, avoided.iter().chain(taken));
+            let child = node.orbits.len() - usize::from(taken.is_some());
+            self.path.push(Node { child, children: child + 1, ..node });
+            self.descend();
+        }
+        self.next.take()
+    }
+
+    /// The paths with and without an orbit that the node at the end of these turns would branch on.
+    /// `None` if it is a leaf.
+    pub fn fork(&mut self, turns: &[Turn]) -> Option<[Vec<Turn>; 2]> {
+        let (task, group) = self.follow(turns)?;
+        self.visit(task, group);
+        let node = self.path.get(turns.len())?;
+        Some(
+            [node.turn(0, true), node.turn(1, false)]
+                .map(|turn| shortened([turns, &[turn]].concat())),
+        )
+    }
+
+    fn take_up(&mut self, lot: Lot) {
+        let Scope::Path(turns) = &lot.scope else { return };
+        self.next = self.follow(turns);
+        if let Some((task, group)) = self.next.take_if(|_| lot.whole_weight().is_none()) {
+            let rest = Ledger::new(BigUint::ZERO, [Lot { scope: Scope::All, ..lot }]);
+            self.search_leaf(&task, &group, rest);
+        }
+    }
+
+    fn search_leaf(&mut self, task: &Task, group: &Group, rest: Ledger) {
+        let goal = if self.goal == Goal::Find { Goal::Find } else { Goal::List };
+        let clues: Vec<Clue> = task.clues().collect();
+        let (distinct, objective) = (self.distinct.as_ref(), self.objective);
+        self.leaves
+            .resume(Query { clues: &clues, goal, distinct, objective, ..Query::default() }, rest);
+        self.leaf_order = Some(group.order());
     }
 
     pub fn stats(&self) -> Stats {
@@ -97,9 +212,13 @@ impl Orderly {
                 }
             } else {
                 while self.path.pop_if(|node| node.child + 1 == node.children).is_some() {}
-                let Some(node) = self.path.last_mut() else { return Ok(Step::Done) };
-                node.child += 1;
-                self.descend();
+                if let Some(node) = self.path.last_mut() {
+                    node.child += 1;
+                    self.descend();
+                } else {
+                    let Some(lot) = self.lots.pop() else { return Ok(Step::Done) };
+                    self.take_up(lot);
+                }
             }
         }
         Ok(Step::Paused)
@@ -118,17 +237,7 @@ impl Orderly {
             .generators()
             .all(|generator| open.iter().all(|&option| generator[option as usize] == option))
         {
-            let goal = if self.goal == Goal::Find { Goal::Find } else { Goal::List };
-            let clues: Vec<Clue> = task.clues().collect();
-            self.leaves.start(Query {
-                clues: &clues,
-                goal,
-                distinct: self.distinct.as_ref(),
-                objective: self.objective,
-                ..Query::default()
-            });
-            self.leaf_order = Some(group.order());
-            return;
+            return self.search_leaf(&task, &group, Ledger::fresh());
         }
         let rest = Residual::new(self.trail.problem(), &root);
         self.own.work += 40 * rest.problem.entry_count() as u64;
@@ -138,16 +247,9 @@ impl Orderly {
         let choice = choices
             .filter(|options| options.iter().all(|&option| self.is_visible(option)))
             .min_by_key(Vec::len);
-        let (mut orbits, mut ranks) = (Vec::new(), FxHashMap::default());
-        for &option in choice.as_ref().unwrap_or(&open) {
-            if !ranks.contains_key(&option) {
-                let orbit = group.orbit(option);
-                ranks.extend(orbit.points().iter().map(|&point| (point, orbits.len())));
-                orbits.push(orbit);
-            }
-        }
-        let children = orbits.len() + usize::from(choice.is_none());
-        self.path.push(Node { task, group, orbits, ranks, child: 0, children });
+        let node = Node::new(task, group, choice.as_ref().unwrap_or(&open));
+        self.path
+            .push(Node { children: node.orbits.len() + usize::from(choice.is_none()), ..node });
         self.descend();
     }
 

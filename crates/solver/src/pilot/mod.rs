@@ -17,11 +17,11 @@ use exacta_matrix::{Clue, OptionId, Problem};
 
 use self::crew::Crew;
 use self::crewed::Crewed;
+use self::planner::Planner;
 pub use self::planner::spread;
-use self::planner::{Plan, Planner};
 use self::scouts::Scouts;
 use self::worker::{Job, MOST_GIFTS};
-use crate::auto::{Auto, Lore, Strategy, Task};
+use crate::auto::{Auto, Hint, Lore, Strategy, Task};
 use crate::ledger::{Progress, Remainder};
 use crate::{Estimate, Goal, Settings, Stats, Step};
 
@@ -29,6 +29,8 @@ use crate::{Estimate, Goal, Settings, Stats, Step};
 /// last review. Starting over must promise to be this many times quicker than going on.
 const OVERRUN: f64 = 3.0;
 const WORTH_STARTING_OVER: f64 = 2.0;
+/// A search that is given a hint is expected to take this many times the solo work.
+const UNPLANNED: f64 = 100.0;
 
 pub struct Pilot {
     settings: Settings,
@@ -83,8 +85,8 @@ impl Pilot {
     }
 
     /// Searches these tasks in place of the root that it has just been started on. They need not
-    /// repeat its clues.
-    pub fn start_forest(&mut self, mut trees: Vec<Task>) {
+    /// repeat its clues. With a hint, it plans only if the search turns out long.
+    pub fn start_forest(&mut self, mut trees: Vec<Task>, hint: Option<Hint>) {
         let clues: Vec<Clue> = self.root.clues().collect();
         trees
             .iter_mut()
@@ -92,12 +94,19 @@ impl Pilot {
         (self.stage, self.tree_counts) = (Stage::Done, Vec::new());
         trees.iter_mut().enumerate().for_each(|(number, task)| task.tree = number);
         self.forest = Some(trees.into());
-        if !self.trees().is_empty() {
-            self.stage = Stage::Planning(Box::new(self.planner(self.solo.lore(), 0)), None);
+        match hint {
+            _ if self.trees().is_empty() => {}
+            Some(hint) => {
+                let (problem, expected) =
+                    (self.problem().clone(), UNPLANNED * self.settings.solo_work as f64);
+                let lore = hint.lore(&problem);
+                self.launch(problem, lore, expected, None);
+            }
+            None => self.stage = Stage::Planning(Box::new(self.planner(self.solo.lore(), 0)), None),
         }
     }
 
-    fn trees(&self) -> Arc<[Task]> {
+    pub fn trees(&self) -> Arc<[Task]> {
         self.forest.clone().unwrap_or_else(|| Arc::new([self.root.clone()]))
     }
 
@@ -169,6 +178,14 @@ impl Pilot {
     pub fn hold(&self) {
         if let Stage::Crewed(crewed) = &self.stage {
             crewed.crew.hold();
+        }
+    }
+
+    /// What the plan has learnt, or else the search so far.
+    pub fn hint(&self) -> Hint {
+        match &self.stage {
+            Stage::Crewed(crewed) => Hint::new(&crewed.lore),
+            _ => Hint::new(&self.solo.lore()),
         }
     }
 
@@ -246,7 +263,12 @@ impl Pilot {
                     let (rest, is_new) =
                         (std::mem::take(rest), plan.lore.weights.strategy != self.strategy);
                     let starts_over = is_new && self.may_start_over();
-                    self.launch(plan, rest.filter(|_| !starts_over));
+                    self.launch(
+                        plan.problem,
+                        plan.lore,
+                        plan.expected,
+                        rest.filter(|_| !starts_over),
+                    );
                 }
                 Stage::Crewed(crewed)
                     if crewed.waiting.is_empty()
@@ -287,8 +309,13 @@ impl Pilot {
     }
 
     /// Sets a crew to the tasks, or without any to the whole search.
-    fn launch(&mut self, plan: Plan, tasks: Option<Vec<Task>>) {
-        let Plan { problem, lore, expected, .. } = plan;
+    fn launch(
+        &mut self,
+        problem: Arc<Problem>,
+        lore: Lore,
+        expected: f64,
+        tasks: Option<Vec<Task>>,
+    ) {
         let tasks = tasks.unwrap_or_else(|| {
             self.stats.solutions = 0;
             self.trees().to_vec()
@@ -350,7 +377,7 @@ impl Pilot {
         if plan.lore.weights.strategy != self.strategy
             && WORTH_STARTING_OVER * anew < whole - spent as f64
         {
-            self.launch(plan, None);
+            self.launch(plan.problem, plan.lore, plan.expected, None);
         }
     }
 }

@@ -61,7 +61,7 @@ fn short_cuts_give_the_count_of_dancing_links() {
                 );
             }
             assert_eq!(search.count(), expected, "seed {seed}, {settings:?}");
-            let shortcuts = search.shortcuts();
+            let shortcuts = search.approach().shortcuts;
             for (times, was_taken) in
                 taken.iter_mut().zip([shortcuts.parts, shortcuts.memory, shortcuts.symmetry])
             {
@@ -91,7 +91,7 @@ fn numbers_grow_past_any_width() {
 }
 
 /// The least member of each solution's class, by walking the whole class.
-fn least_images(
+pub fn least_images(
     solutions: &Solutions,
     generators: &[Vec<OptionId>],
 ) -> BTreeMap<Vec<OptionId>, Vec<OptionId>> {

@@ -1,0 +1,11 @@
+//! What outlives a run: checkpoints, and the jobs of a cluster. The manual describes the formats.
+
+mod checkpoint;
+mod digest;
+mod jobs;
+mod resuming;
+mod sealed;
+
+pub use checkpoint::{Checkpoint, Mismatch};
+pub use jobs::Jobs;
+pub use sealed::{Flaw, Sealed, sha256};
