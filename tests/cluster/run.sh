@@ -103,10 +103,10 @@ sbatch --quiet --wait "$folder/slurm.sh"
 expect "30 jobs in an array of 4" "$(exacta merge "$folder" --quiet)" 1846955
 rm -r "$folder"
 
-exacta split "$repository/specs/fewest-queens.exa" -D n=11 --solve --jobs 4 --out first &>/dev/null
+exacta split "$repository/specs/fewest-queens.exa" -D n=13 --solve --jobs 4 --out first &>/dev/null
 mv first moved
 sbatch --quiet --wait moved/slurm.sh moved
-expect "an optimum, in a folder that was moved" "$(exacta merge moved --format indexes --quiet | wc -w)" 5
+expect "an optimum, in a folder that was moved" "$(exacta merge moved --format indexes --quiet | wc -w)" 7
 
 # Each of these jobs takes long enough to save its progress.
 exacta split "$repository/specs/queens.exa" -D n=18 --jobs 2 --out long &>/dev/null

@@ -107,11 +107,11 @@ fn merge_names_every_result_that_is_missing_or_foreign() {
     assert_eq!((shell.run("exacta work d 6").status, shell.output(files)), (2, before));
 }
 
-/// Each has a job that is done, one that is under way and one that has not begun.
+/// Each has jobs that are done or under way. The counts are in OEIS A002562, A030129 and A002564.
 #[test]
 fn stored_splits_finish() {
     let shell = Shell::new();
-    for (name, expected) in [("classes-1", "285053\n"), ("orbits-1", "2\n"), ("optima-1", "2\n")] {
+    for (name, expected) in [("classes-1", "285053\n"), ("orbits-1", "2\n"), ("optima-1", "8\n")] {
         let stored = repository().join("tests/stored").join(name);
         shell.output(&format!("rm -rf d; cp -r '{}' d; {}", stored.display(), work(3)));
         assert_eq!(shell.output("exacta merge d"), expected, "{name}");

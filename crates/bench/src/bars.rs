@@ -3,15 +3,12 @@
 use std::collections::BTreeSet;
 
 use crate::cases::{Answer, Case, Suite};
-use crate::process::Lab;
-
-pub const NAME: &str = "estimate";
+use crate::process::{Lab, Problem};
 
 /// Takes every matrix whose count is known. Short cuts are off, or most answers would be exact.
-pub fn run(lab: &Lab, suites: &[Suite]) {
-    println!(
-        "\n## {NAME}\n\n| case | count | low | estimate | high | within |\n|---|--:|--:|--:|--:|---|"
-    );
+pub fn run(lab: &Lab) -> Result<(), Problem> {
+    let suites = crate::cases::all();
+    println!("| case | count | low | estimate | high | within |\n|---|--:|--:|--:|--:|---|");
     let (mut seen, mut within, mut with_bars, mut without) = (BTreeSet::new(), 0, 0, 0);
     for (suite, case) in suites
         .iter()
@@ -48,6 +45,7 @@ pub fn run(lab: &Lab, suites: &[Suite]) {
     println!(
         "\nWithin the bars: {within} of {with_bars}. No solution met, and no bars: {without}."
     );
+    Ok(())
 }
 
 fn estimate(lab: &Lab, suite: &Suite, case: &Case) -> Option<serde_json::Value> {

@@ -2,7 +2,9 @@
 
 mod bars;
 mod cases;
+mod jobs;
 mod process;
+mod terminal;
 
 use std::process::ExitCode;
 use std::time::Duration;
@@ -15,6 +17,16 @@ use crate::process::{Lab, Measurement, Places, Problem};
 /// The sides take turns until they have run this long or this often. The best time counts.
 const ENOUGH_TIME: Duration = Duration::from_secs(3);
 const MOST_ROUNDS: usize = 100;
+
+/// The suites that are not a race against a peer.
+const STUDIES: [(&str, Study); 4] = [
+    ("estimate", bars::run),
+    ("jobs", jobs::run),
+    ("time-left", terminal::time_left),
+    ("watching", terminal::cost),
+];
+
+type Study = fn(&Lab) -> Result<(), Problem>;
 
 #[derive(Parser)]
 struct Args {
@@ -30,22 +42,28 @@ struct Args {
 fn main() -> ExitCode {
     let args = Args::parse();
     let suites = cases::all();
-    if let Some(unknown) = args
-        .suites
-        .iter()
-        .find(|name| *name != bars::NAME && !suites.iter().any(|suite| suite.name == **name))
-    {
-        let names: Vec<&str> =
-            suites.iter().map(|suite| &*suite.name).chain([bars::NAME]).collect();
+    let names = Vec::from_iter(
+        suites.iter().map(|suite| &*suite.name).chain(STUDIES.map(|(name, _)| name)),
+    );
+    if let Some(unknown) = args.suites.iter().find(|name| !names.contains(&name.as_str())) {
         eprintln!("there is no suite `{unknown}`; there are {}", names.join(", "));
         return ExitCode::from(2);
     }
     let lab = Lab::new(args.places);
-    let wanted =
-        suites.iter().filter(|suite| args.suites.is_empty() || args.suites.contains(&suite.name));
-    let failures: usize = wanted.map(|suite| run(&lab, suite, &args.only)).sum();
-    if args.suites.is_empty() || args.suites.iter().any(|name| name == bars::NAME) {
-        bars::run(&lab, &suites);
+    let is_wanted =
+        |name: &str| args.suites.is_empty() || args.suites.iter().any(|other| other == name);
+    let wanted = suites.iter().filter(|suite| is_wanted(&suite.name));
+    let mut failures: usize = wanted.map(|suite| run(&lab, suite, &args.only)).sum();
+    for (name, study) in STUDIES.into_iter().filter(|(name, _)| is_wanted(name)) {
+        println!("\n## {name}\n");
+        match study(&lab) {
+            Ok(()) => {}
+            Err(Problem::Missing(what)) => println!("The rest is skipped: {what}."),
+            Err(Problem::Failed(why)) => {
+                println!("FAILED: {why}.");
+                failures += 1;
+            }
+        }
     }
     ExitCode::from(u8::from(failures > 0))
 }

@@ -148,27 +148,37 @@ impl Tree {
         )
     }
 
-    /// Estimates the work of a task from one random path (Knuth, 1975), and gives the option of its
-    /// first branch.
-    pub fn dive(&mut self, task: &Task, rng: &mut Rng) -> (f64, Option<OptionId>) {
-        let (mut estimate, mut weight, mut first) = (0.0, 1.0, None);
-        let mut mark = self.stats().work;
+    /// Estimates the work of a task from one random path (Knuth, 1975).
+    pub fn dive(&mut self, task: &Task, rng: &mut Rng) -> f64 {
+        let (mut estimate, mut weight, mut mark) = (0.0, 1.0, self.stats().work);
         self.start(task, Aim::Each);
-        while let Some(node) = self.node.take() {
-            self.visit(node, &mut Vec::new());
+        loop {
+            let branches = self.next_branch().is_some();
             let work = self.stats().work;
             estimate += weight * (work - std::mem::replace(&mut mark, work)) as f64;
-            if let Some((_, _, sibling)) = self.siblings.back() {
-                first = first.or(sibling.decisions().next().map(|(option, _)| option));
-                weight = (2.0 * weight).min(1e100);
-                if rng.bool() {
-                    self.node = None;
-                    self.next_node();
-                }
-                self.siblings.clear();
+            if !branches {
+                return estimate;
+            } else if rng.bool() {
+                self.node = None;
+                self.next_node();
             }
+            weight = (2.0 * weight).min(1e100);
+            self.siblings.clear();
         }
-        (estimate, first)
+    }
+
+    /// The option of a task's first branch.
+    pub fn first_choice(&mut self, task: &Task) -> Option<OptionId> {
+        self.start(task, Aim::Each);
+        self.next_branch()
+    }
+
+    fn next_branch(&mut self) -> Option<OptionId> {
+        while self.siblings.is_empty() {
+            let node = self.node.take()?;
+            self.visit(node, &mut Vec::new());
+        }
+        self.siblings[0].2.decisions().next().map(|(option, _)| option)
     }
 
     /// Just after a start, its root, unless that has no solution.

@@ -115,7 +115,7 @@ impl Gauge {
             let (estimate, cost) = match &mut self.tree {
                 Some(tree) => {
                     let before = tree.stats().work;
-                    (tree.dive(&task, &mut self.rng).0, tree.stats().work - before)
+                    (tree.dive(&task, &mut self.rng), tree.stats().work - before)
                 }
                 None => (
                     self.auto.dive(&task, 1.0, &mut self.lore, &mut diver).work,
@@ -148,7 +148,7 @@ impl Gauge {
 
     fn choice(&mut self, task: &Task) -> Option<OptionId> {
         let own = match &mut self.tree {
-            Some(tree) => tree.dive(task, &mut self.rng).1,
+            Some(tree) => tree.first_choice(task),
             None => self.auto.first_choice(task, &self.lore),
         };
         let Some((distinct, trail)) = &mut self.distinct else { return own };

@@ -16,7 +16,7 @@ use num_bigint::BigUint;
 use self::gauge::{Gauge, Piece};
 use crate::ledger::{Fraction, Ledger, Lot, Scope};
 use crate::orbital::fixed_part;
-use crate::{Goal, Halt, Mode, Query, Search, Step};
+use crate::{Goal, Halt, Mode, Query, Search, Settings, Step};
 
 /// In units of the solo work: how long a search for the best runs first, so that each job has a good
 /// cutoff, and how long a count that cannot be divided may try to end.
@@ -31,6 +31,9 @@ const MANY_PIECES: f64 = 50_000.0;
 const LAST_DIVES: u32 = 8;
 /// In units of the solo work: a longer job plans for itself.
 const LONGEST_HINTED: f64 = 100.0;
+/// In units of the solo work: after this, or at most ten times this, the halves of a search for the
+/// best are taken to be equal, since its dives are slow.
+const DIVING: f64 = 400.0;
 /// The share of the search that may go to estimates.
 const SHARE: f64 = 0.03;
 
@@ -97,7 +100,7 @@ impl Search {
                 gauges.push(Gauge::new(problem, query, lot.hint, tree, settings));
             }
         }
-        let pieces = refine(pieces, &mut gauges, jobs as f64, settings.sample_work);
+        let pieces = refine(pieces, &mut gauges, jobs as f64, query.objective.is_some(), &settings);
         split.work += gauges.iter().map(|gauge| gauge.spent).sum::<u64>();
         for own in deal(pieces, jobs) {
             let work = own.iter().map(|piece| piece.work).sum();
@@ -160,7 +163,20 @@ impl Search {
 }
 
 /// Halves the largest piece until none is more than a small part of a job.
-fn refine(roots: Vec<Piece>, gauges: &mut [Gauge], jobs: f64, sample_work: u64) -> Vec<Piece> {
+fn refine(
+    roots: Vec<Piece>,
+    gauges: &mut [Gauge],
+    jobs: f64,
+    is_priced: bool,
+    settings: &Settings,
+) -> Vec<Piece> {
+    let (sample_work, solo_work) = (settings.sample_work, settings.solo_work as f64);
+    // A task of a search for the best takes far longer to start.
+    let (least, fewest) = if is_priced {
+        (FIRST_BEST as f64 * solo_work, 1.5)
+    } else {
+        (sample_work as f64, FEWEST_PIECES)
+    };
     let first = sample_work / roots.len().max(1) as u64;
     let mut open: BinaryHeap<Piece> =
         roots.into_iter().map(|piece| gauges[piece.gauge].weigh(piece, first)).collect();
@@ -181,21 +197,30 @@ fn refine(roots: Vec<Piece>, gauges: &mut [Gauge], jobs: f64, sample_work: u64) 
                 .map(|piece| piece.work)
                 .sum();
         }
-        let each = (total / jobs / sample_work as f64).min(MANY_PIECES / jobs);
-        let size = total / jobs / each.clamp(FEWEST_PIECES, MOST_PIECES);
+        let each = (total / jobs / least).min(MANY_PIECES / jobs);
+        let size = total / jobs / each.max(fewest).min(MOST_PIECES);
         let effort = ((SHARE * size / 3.0) as u64).min(2 * sample_work);
         let (gauge, before) = (&mut gauges[piece.gauge], piece.work);
+        let may_dive = !is_priced
+            || (gauge.spent as f64)
+                < (SHARE * total).clamp(DIVING * solo_work, 10.0 * DIVING * solo_work);
         let halves = (piece.work > size).then(|| gauge.halve(&piece)).flatten();
         let next = match halves {
             Some(halves) => Vec::from(halves),
             // Pieces that seem small are those whose dives fell short, so they get more.
-            None if piece.is_divisible && piece.dives < LAST_DIVES => vec![piece],
+            None if may_dive && piece.is_divisible && piece.dives < LAST_DIVES => vec![piece],
             None => {
                 closed.push(piece);
                 continue;
             }
         };
-        let next = Vec::from_iter(next.into_iter().map(|piece| gauge.weigh(piece, effort)));
+        let next = Vec::from_iter(next.into_iter().map(|piece| {
+            if may_dive {
+                gauge.weigh(piece, effort)
+            } else {
+                Piece { work: before / 2.0, ..piece }
+            }
+        }));
         total = if is_large {
             0.0
         } else {
