@@ -13,10 +13,10 @@ use super::weights::{Strategy, Weights};
 /// its time on learning it anew. No result depends on it.
 #[derive(Clone, Debug, Default)]
 pub struct Hint {
-    strategy: Strategy,
-    savings: Vec<i32>,
-    sizes: Vec<i32>,
-    records: Vec<i32>,
+    pub(crate) strategy: Strategy,
+    pub(crate) savings: Vec<i32>,
+    pub(crate) sizes: Vec<i32>,
+    pub(crate) records: Vec<i32>,
 }
 
 impl Hint {

@@ -51,6 +51,7 @@ impl Eq for Piece {}
 
 /// For the pieces of one problem.
 pub struct Gauge {
+    planned: Option<Hint>,
     auto: Auto,
     lore: Lore,
     /// In place of `auto`, where costs decide.
@@ -77,11 +78,12 @@ impl Gauge {
             _ => None,
         };
         Self {
-            lore: hint.map_or(Lore::new(settings.leaf_warm_up), |hint| hint.lore(&problem)),
+            lore: hint.as_ref().map_or(Lore::new(settings.leaf_warm_up), |hint| hint.lore(&problem)),
             distinct: query
                 .distinct
                 .map(|distinct| (distinct.clone(), Trail::new(problem.clone(), &settings))),
-            auto: Auto::new(problem, settings),
+            planned: hint,
+auto: Auto::new(problem, settings),
             tree,
             orderly,
             rng: Rng::with_seed(1),
@@ -89,8 +91,9 @@ impl Gauge {
         }
     }
 
+    /// The plan's weights are for the items of a reduced problem, so those of the dives replace them.
     pub fn hint(&self) -> Option<Hint> {
-        self.tree.is_none().then(|| Hint::new(&self.lore))
+        self.planned.clone().map(|hint| Hint { records: self.lore.weights.records(), ..hint })
     }
 
     /// The piece's task with the clues of its path, and the symmetries that its search still gains by.
