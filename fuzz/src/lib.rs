@@ -1,6 +1,6 @@
 //! What the fuzz targets do with whatever they could read.
 
-use exacta::{Effort, Engine, Goal, Puzzle, Report, Sheet, Step, read, write};
+use exacta::engine::{Effort, Engine, Goal, Puzzle, Report, Sheet, Step, read, write};
 
 /// Larger problems would only slow the fuzzer down.
 const MOST_PARTS: usize = 2000;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use exacta::{Puzzle, write};
+use exacta::engine::{Puzzle, write};
 use fastrand::Rng;
 
 const OPTIONS: usize = 7;

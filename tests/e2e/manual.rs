@@ -6,7 +6,7 @@
 use std::fs;
 use std::path::Path;
 
-use exacta::{BUILTINS, Code};
+use exacta::engine::{BUILTINS, Code};
 
 use crate::shell::{Shell, files_in, repository};
 

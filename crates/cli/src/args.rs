@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, value_parser};
-use serde::{Deserialize, Serialize};
+use exacta::engine::Format as Kind;
 
 use crate::cluster::Purpose;
 
@@ -225,8 +225,7 @@ pub struct MessageArgs {
     pub message_format: MessageFormat,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum, Deserialize, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Reader {
     Spec,
     Dlx,
@@ -269,6 +268,28 @@ pub enum Engine {
 pub enum MessageFormat {
     Human,
     Json,
+}
+
+impl From<Kind> for Reader {
+    fn from(kind: Kind) -> Self {
+        match kind {
+            Kind::Spec => Self::Spec,
+            Kind::Dlx => Self::Dlx,
+            Kind::Csv => Self::Csv,
+            _ => Self::Matrix,
+        }
+    }
+}
+
+impl From<Reader> for Kind {
+    fn from(reader: Reader) -> Self {
+        match reader {
+            Reader::Spec => Self::Spec,
+            Reader::Dlx => Self::Dlx,
+            Reader::Matrix | Reader::Cases => Self::Matrix,
+            Reader::Csv => Self::Csv,
+        }
+    }
 }
 
 impl SearchArgs {

@@ -4,13 +4,14 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use exacta::limits::{MAX_DATA_BYTES, MAX_SPEC_BYTES};
-use exacta::read::{self, Cases, MatrixFile};
-use exacta::{Code, Diagnostic, Files, Params, Puzzle, Report, Source, read_text};
+use exacta::engine::limits::MAX_DATA_BYTES;
+use exacta::engine::read::{self, Cases};
+use exacta::engine::{
+    Code, Diagnostic, Folder, Format, Params, Puzzle, Recipe, Report, read_text, unreadable,
+};
 use exacta_diagnostic::Lines;
 
 use crate::args::{InputArgs, Reader};
-use crate::folder::Folder;
 
 pub enum Input {
     One(Puzzle),
@@ -37,50 +38,11 @@ impl Loaded for Input {
     }
 }
 
-/// How the bytes of an input become a puzzle.
-pub struct Recipe {
-    /// What messages call the input.
-    pub name: String,
-    pub reader: Reader,
-    pub cover: bool,
-    pub params: Params,
-    pub files: Arc<dyn Files>,
-}
-
-impl Recipe {
-    /// Of a file of cases, only [`matrix`](Self::matrix) makes puzzles.
-    pub fn puzzle(&self, input: impl Read) -> Result<Puzzle, Report> {
-        let name = &self.name;
-        self.matrix(match self.reader {
-            Reader::Spec => {
-                let text = read_text(name, input, MAX_SPEC_BYTES).map_err(|error| *error)?;
-                return Puzzle::from_spec(
-                    Source::new(name, &text),
-                    self.files.clone(),
-                    &self.params,
-                );
-            }
-            Reader::Dlx => read::dlx(name, input)?,
-            Reader::Matrix | Reader::Cases => read::matrix(name, input)?,
-            Reader::Csv => read::csv(name, input)?,
-        })
-    }
-
-    pub fn matrix(&self, file: MatrixFile) -> Result<Puzzle, Report> {
-        Ok(if self.cover { file.into_cover()? } else { file }.into())
-    }
-}
-
 impl InputArgs {
     pub fn reader(&self) -> Result<Reader, Report> {
-        let extension = self.file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        match (self.from, extension.as_str()) {
-            (Some(reader), _) => Ok(reader),
-            (_, "exa") => Ok(Reader::Spec),
-            (_, "matrix") => Ok(Reader::Matrix),
-            (_, "csv") => Ok(Reader::Csv),
-            _ if extension == "dlx" || extension.starts_with("dlx-") => Ok(Reader::Dlx),
-            _ => {
+        match self.from.or(Format::of(&self.file).map(Reader::from)) {
+            Some(reader) => Ok(reader),
+            None => {
                 let (name, _) = open(&self.file)?;
                 Err(usage(
                     format!("cannot tell what kind of input {name} is"),
@@ -92,7 +54,7 @@ impl InputArgs {
 
     pub fn load(&self) -> Result<Input, Report> {
         let (recipe, input) = self.recipe()?;
-        if recipe.reader == Reader::Cases {
+        if self.from == Some(Reader::Cases) {
             return Ok(Input::Cases(read::cases(&recipe.name, input)?, recipe));
         }
         let puzzle = recipe.puzzle(input)?;
@@ -147,7 +109,16 @@ impl InputArgs {
             .iter()
             .map(|(_, value)| PathBuf::from(value.strip_prefix('@').unwrap_or(value)));
         let folder = Folder::new(self.file.parent().unwrap_or(Path::new("")), named);
-        Ok((Recipe { name, reader, cover: self.cover, params, files: Arc::new(folder) }, input))
+        Ok((
+            Recipe {
+                name,
+                format: reader.into(),
+                cover: self.cover,
+                params,
+                files: Arc::new(folder),
+            },
+            input,
+        ))
     }
 }
 
@@ -174,12 +145,6 @@ fn open(path: &Path) -> Result<(String, Box<dyn Read>), Report> {
         Ok(file) => Ok((name, Box::new(file))),
         Err(error) => Err(unreadable(&name, error)),
     }
-}
-
-pub fn unreadable(name: &str, error: io::Error) -> Report {
-    Diagnostic::new(Code::Unreadable, format!("cannot read {name}: {error}"))
-        .help("check the path")
-        .into()
 }
 
 pub fn usage(message: String, help: &str) -> Report {

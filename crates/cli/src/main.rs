@@ -4,7 +4,6 @@ mod args;
 mod atomic;
 mod cluster;
 mod commands;
-mod folder;
 mod input;
 mod limits;
 mod memory;

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::path::Path;
 
-use exacta::{Code, Diagnostic, Page, Puzzle, Sheet};
+use exacta::engine::{Code, Diagnostic, Page, Puzzle, Sheet};
 
 use crate::args::Format;
 use crate::messages;

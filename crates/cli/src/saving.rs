@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use exacta::{Checkpoint, Code, Diagnostic, Flaw, Mismatch, Puzzle, Report};
+use exacta::engine::{Checkpoint, Code, Diagnostic, Flaw, Mismatch, Puzzle, Report};
 
 use crate::atomic::{beside, replace};
 use crate::output::Output;

@@ -2,8 +2,8 @@
 
 use std::io;
 
-use exacta::write::WriteError;
-use exacta::{Diagnostic, Report};
+use exacta::engine::write::WriteError;
+use exacta::engine::{Diagnostic, Report};
 
 use crate::limits::Stop;
 

@@ -1,5 +1,5 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| exacta_fuzz::exercise(
-    exacta::read::dlx("input", input).map(Into::into)
+    exacta::engine::read::dlx("input", input).map(Into::into)
 ));

@@ -1,7 +1,7 @@
 //! The input is read as one matrix, and as a file of cases.
 #![no_main]
 
-use exacta::read;
+use exacta::engine::read;
 use exacta_fuzz::exercise;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {

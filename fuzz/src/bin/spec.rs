@@ -4,7 +4,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use exacta::{File, FileError, Files, Params, Puzzle, Source, read_text};
+use exacta::engine::{File, FileError, Files, Params, Puzzle, Source, read_text};
 
 struct Everywhere(Vec<u8>);
 

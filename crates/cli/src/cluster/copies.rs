@@ -6,12 +6,12 @@ use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use exacta::limits::MAX_DATA_BYTES;
-use exacta::{File, FileError, Files, Puzzle, Report, sha256};
+use exacta::engine::limits::MAX_DATA_BYTES;
+use exacta::engine::{File, FileError, Files, Puzzle, Recipe, Report, sha256, unreadable};
 use serde::{Deserialize, Serialize};
 
 use crate::args::InputArgs;
-use crate::input::{Loaded, Recipe, unreadable};
+use crate::input::Loaded;
 
 const FOLDER: &str = "input";
 

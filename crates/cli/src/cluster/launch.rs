@@ -2,7 +2,7 @@
 
 use std::path::{self, Path};
 
-use exacta::Report;
+use exacta::engine::Report;
 
 use crate::input::usage;
 

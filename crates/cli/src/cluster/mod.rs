@@ -11,18 +11,16 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use exacta::{
-    Checkpoint, Code, Diagnostic, Flaw, Goal, Mismatch, Params, Puzzle, Report, Sealed, Selection,
-    sha256,
+use exacta::engine::{
+    Checkpoint, Code, Diagnostic, Flaw, Format, Goal, Mismatch, Params, Puzzle, Recipe, Report,
+    Sealed, Selection, sha256,
 };
 use serde::{Deserialize, Serialize};
 
 pub use self::copies::Recording;
 use self::copies::{Copies, Copy};
 pub use self::launch::Launcher;
-use crate::args::Reader;
 use crate::atomic::replace;
-use crate::input::Recipe;
 
 const MANIFEST: &str = "split";
 
@@ -54,7 +52,7 @@ pub struct Manifest {
     id: String,
     pub jobs: u32,
     pub purpose: Purpose,
-    pub from: Reader,
+    pub from: Format,
     cover: bool,
     params: Vec<(String, String)>,
     input: Copy,
@@ -138,7 +136,7 @@ impl JobFolder {
                     .into(),
                 jobs: jobs.len() as u32,
                 purpose,
-                from: recipe.reader,
+                from: recipe.format,
                 cover: recipe.cover,
                 params: recipe.params.values.clone(),
                 input,
@@ -182,7 +180,7 @@ impl JobFolder {
         let params = Params { values: params.clone(), varying: None };
         Recipe {
             name: input.path.clone(),
-            reader: *from,
+            format: *from,
             cover: *cover,
             params,
             files: Arc::new(copies),

@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use std::sync::{Mutex, mpsc};
 use std::time::{Duration, Instant};
 
-use exacta::{Code, Diagnostic, Puzzle, Report, Stats};
+use exacta::engine::{Code, Diagnostic, Puzzle, Report, Stats};
 use exacta_diagnostic::{Lines, plural};
 
 use super::Run;

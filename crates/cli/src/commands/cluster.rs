@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use exacta::{Checkpoint, Code, Diagnostic, Jobs, Puzzle, Report};
+use exacta::engine::{Checkpoint, Code, Diagnostic, Jobs, Puzzle, Report};
 use exacta_diagnostic::plural;
 
 use super::Run;

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use exacta::{Figure, Goal, LARGEST, Puzzle, Selection, Step};
+use exacta::engine::{Figure, Goal, LARGEST, Puzzle, Selection, Step};
 use exacta_diagnostic::plural;
 use serde_json::json;
 

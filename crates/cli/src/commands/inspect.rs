@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 
-use exacta::{Puzzle, write};
+use exacta::engine::{Puzzle, write};
 use exacta_diagnostic::plural;
 
 use super::Run;

@@ -11,13 +11,13 @@ mod search;
 use std::io::{self, ErrorKind};
 use std::time::{Duration, Instant};
 
-use exacta::read::Cases;
-use exacta::{Checkpoint, Code, Diagnostic, Puzzle, Report, Stats};
+use exacta::engine::read::Cases;
+use exacta::engine::{Checkpoint, Code, Diagnostic, Puzzle, Recipe, Report, Stats};
 
 use self::request::Request;
 use crate::args::{self, Ask, Cli, Command};
 use crate::cluster::{JobFolder, Recording};
-use crate::input::{Input, Loaded, Recipe};
+use crate::input::{Input, Loaded};
 use crate::limits::Limits;
 use crate::messages::{Messenger, wants_color};
 use crate::output::Output;
@@ -159,7 +159,7 @@ impl<'a> Run<'a> {
         puzzle.set_threads(self.cli.search.threads());
         self.memory.inspect(|&bytes| puzzle.set_memory(bytes));
         if self.cli.search.engine == args::Engine::Links {
-            puzzle.set_engine(exacta::Engine::Links);
+            puzzle.set_engine(exacta::engine::Engine::Links);
         }
     }
 

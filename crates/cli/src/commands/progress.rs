@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use exacta::{Puzzle, Sense, Standing};
+use exacta::engine::{Puzzle, Sense, Standing};
 use exacta_diagnostic::plural;
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 

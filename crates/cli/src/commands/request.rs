@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use clap::ValueEnum;
-use exacta::{Report, Selection};
+use exacta::engine::{Report, Selection};
 
 use crate::args::{Ask, Format, Reader, SolveArgs, SplitArgs};
 use crate::cluster::Manifest;
@@ -46,7 +46,7 @@ impl<'a> Request<'a> {
     }
 
     pub fn of_jobs(manifest: &Manifest, format: Option<Format>) -> Self {
-        Self { format, ..Self::plain(manifest.from, manifest.purpose.search().1) }
+        Self { format, ..Self::plain(manifest.from.into(), manifest.purpose.search().1) }
     }
 
     pub fn of_split(args: &SplitArgs) -> Result<Self, Report> {

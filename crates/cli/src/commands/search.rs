@@ -1,6 +1,6 @@
 //! `solve` and `count`.
 
-use exacta::{BigUint, Effort, Goal, Puzzle, Selection, Standing, Step};
+use exacta::engine::{BigUint, Effort, Goal, Puzzle, Selection, Standing, Step};
 use exacta_diagnostic::plural;
 
 use super::Run;

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use exacta::{Diagnostic, Severity};
+use exacta::engine::{Diagnostic, Severity};
 use exacta_diagnostic::{Sources, printable};
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode, ThemeStyles};
 

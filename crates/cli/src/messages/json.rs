@@ -1,6 +1,6 @@
 //! A diagnostic as one line of JSON.
 
-use exacta::Diagnostic;
+use exacta::engine::Diagnostic;
 use exacta_diagnostic::{Label, Sources, printable};
 use serde_json::{Value, json};
 

@@ -7,7 +7,7 @@ mod json;
 use std::io::{self, IsTerminal, Write};
 
 use clap::ColorChoice;
-use exacta::{Report, Severity};
+use exacta::engine::{Report, Severity};
 use serde_json::Value;
 
 use crate::args::{MessageArgs, MessageFormat};

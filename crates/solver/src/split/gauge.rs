@@ -78,12 +78,14 @@ impl Gauge {
             _ => None,
         };
         Self {
-            lore: hint.as_ref().map_or(Lore::new(settings.leaf_warm_up), |hint| hint.lore(&problem)),
+            lore: hint
+                .as_ref()
+                .map_or(Lore::new(settings.leaf_warm_up), |hint| hint.lore(&problem)),
             distinct: query
                 .distinct
                 .map(|distinct| (distinct.clone(), Trail::new(problem.clone(), &settings))),
             planned: hint,
-auto: Auto::new(problem, settings),
+            auto: Auto::new(problem, settings),
             tree,
             orderly,
             rng: Rng::with_seed(1),

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use exacta::{File, FileError, Files};
+use exacta_compiler::{File, FileError, Files};
 
 pub struct Folder {
     root: PathBuf,

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use exacta_compiler::{Files, Instance, NoFiles, Params};
+use exacta_compiler::{Files, Instance, Params};
 use exacta_diagnostic::{Report, Source, Sources};
 use exacta_matrix::read::MatrixFile;
 use exacta_matrix::write::Named;
@@ -60,14 +60,6 @@ impl From<MatrixFile> for Puzzle {
 }
 
 impl Puzzle {
-    /// Compiles a spec that reads no files, with its params at their defaults.
-    pub fn from_text(text: &str) -> Result<Self, Report> {
-        let text =
-            exacta_compiler::read_text("spec", text.as_bytes(), crate::limits::MAX_SPEC_BYTES)
-                .map_err(|error| *error)?;
-        Self::from_spec(Source::new("spec", &text), Arc::new(NoFiles), &Params::default())
-    }
-
     /// Compiles a text that [`read_text`](crate::read_text) gave. With a varying param, call
     /// [`vary`](Self::vary) before each search.
     pub fn from_spec(

@@ -277,31 +277,4 @@ impl Puzzle {
             .filter(|(is_taken, _)| *is_taken)
             .fold(search.approach().strategy.to_string(), |text, (_, name)| text + name)
     }
-
-    pub fn count(&mut self) -> Result<BigUint, Report> {
-        self.start(Goal::Count);
-        while self.advance()? != Step::Done {}
-        Ok(self.found())
-    }
-
-    /// Each solution's ascending options, or each best one's, found as they are asked for.
-    /// It ends after an error.
-    pub fn solutions(&mut self) -> impl Iterator<Item = Result<Vec<OptionId>, Report>> {
-        self.start(Goal::List);
-        let mut failed = false;
-        std::iter::from_fn(move || {
-            while !failed {
-                match self.advance() {
-                    Ok(Step::Paused) => {}
-                    Ok(Step::Solution) => return Some(Ok(self.solution().to_vec())),
-                    Ok(Step::Done) => break,
-                    Err(report) => {
-                        failed = true;
-                        return Some(Err(report));
-                    }
-                }
-            }
-            None
-        })
-    }
 }

@@ -1,0 +1,1 @@
+//! Lays out the text of a spec.
