@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use exacta::engine::{Puzzle, write};
+use std::sync::Arc;
+
+use exacta::engine::{NoFiles, Params, Puzzle, Source, write};
 use fastrand::Rng;
 
 const OPTIONS: usize = 7;
@@ -103,8 +105,14 @@ fn cnf_and_lp_have_the_same_solutions_one_for_one() {
     let mut total = 0;
     for seed in 0..150 {
         let text = spec(&mut Rng::with_seed(seed));
-        let mut puzzle = Puzzle::from_text(&text).unwrap();
-        let mut expected: Vec<Vec<u32>> = puzzle.solutions().map(Result::unwrap).collect();
+        let puzzle =
+            Puzzle::from_spec(Source::new("spec", &text), Arc::new(NoFiles), &Params::default())
+                .unwrap();
+        let problem = exacta::Input::spec(&text).read().unwrap();
+        let indexes =
+            |solution: exacta::Solution<_>| solution.indexes().map(|index| index as u32).collect();
+        let mut expected: Vec<Vec<u32>> =
+            problem.solutions().map(|solution| indexes(solution.unwrap())).collect();
         expected.sort();
         total += expected.len();
         let (mut cnf, mut lp) = (Vec::new(), Vec::new());

@@ -11,6 +11,9 @@ use wait4::Wait4;
 
 use crate::cases::{Answer, Case, Suite};
 
+/// These end their output with the seconds that they took without reading their input.
+const SELF_TIMED: [&str; 4] = ["highs.py", "exacta-library", "exact-covers", "xcov"];
+
 #[derive(clap::Args)]
 pub struct Places {
     /// The program to time
@@ -110,6 +113,7 @@ impl Lab {
         let program = match &*words.remove(0) {
             "exacta" => self.places.exacta.clone(),
             "sed" => "sed".into(),
+            own if own.starts_with("exacta-") => self.places.exacta.with_file_name(own),
             script if script.ends_with(".py") => {
                 words.insert(
                     0,
@@ -144,14 +148,14 @@ impl Lab {
         let start = Instant::now();
         let ended = command.spawn()?.wait4()?;
         let mut time = start.elapsed();
-        if line.starts_with("highs.py") {
+        if SELF_TIMED.iter().any(|name| line.starts_with(name)) {
             let seconds = fs::read_to_string(&out)?
                 .split_whitespace()
                 .next_back()
                 .and_then(|word| word.parse().ok());
             time = seconds
                 .map(Duration::from_secs_f64)
-                .ok_or_else(|| Problem::Missing("python3 has no highspy".into()))?;
+                .ok_or_else(|| Problem::Missing(format!("`{line}` does not run")))?;
         }
         // Status 1 is "no solution", and peers end with any.
         if ended.status.code().is_none_or(|code| code > 1 && line.starts_with("exacta")) {

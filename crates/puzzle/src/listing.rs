@@ -1,8 +1,8 @@
 //! The solution in hand as a page or as JSON.
 
 use exacta_diagnostic::Report;
-use exacta_matrix::OptionId;
 use exacta_matrix::write::JsonSolutions;
+use exacta_matrix::{Names, OptionId, Problem};
 use exacta_picture::Page;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -18,38 +18,61 @@ pub struct Listing {
     json: JsonSolutions,
 }
 
-impl Puzzle {
-    /// What the spec's `show` makes of the solution in hand. Without one, its options.
-    pub fn page(&mut self) -> Result<&Page, Report> {
-        let (solution, has_objective) = (self.searching.search.solution(), self.sense().is_some());
-        if let Origin::Spec(instance) = &mut self.origin
+fn text(problem: &Problem, names: &dyn Names, option: OptionId) -> String {
+    let entries =
+        || problem.option(option).iter().map(|&entry| names.entry(entry)).join(names.separator());
+    names.label(option).unwrap_or_else(entries)
+}
+
+impl Listing {
+    fn page<'a>(
+        &'a mut self,
+        origin: &'a mut Origin,
+        problem: &Problem,
+        names: &dyn Names,
+        solution: &[OptionId],
+    ) -> Result<&'a Page, Report> {
+        let has_objective = origin.sense().is_some();
+        if let Origin::Spec(instance) = origin
             && instance.has_show()
         {
             return instance.show(solution);
         }
-        let Listing { lines, page, .. } = &mut self.listing;
+        let Self { lines, page, .. } = self;
         page.reset_to(&Page::default());
         for &option in solution {
-            let entries = || {
-                self.problem
-                    .option(option)
-                    .iter()
-                    .map(|&entry| self.names.entry(entry))
-                    .join(self.names.separator())
-            };
-            let line = || {
-                exacta_diagnostic::printable(&self.names.label(option).unwrap_or_else(entries))
-                    .into()
-            };
+            let line = || exacta_diagnostic::printable(&text(problem, names, option)).into();
             page.print_printable(lines.entry(option).or_insert_with(line));
         }
         if solution.is_empty() {
             page.print("(the empty solution)");
         }
         if has_objective {
-            page.print(&format!("cost {}", self.problem.total_cost(solution)));
+            page.print(&format!("cost {}", problem.total_cost(solution)));
         }
         Ok(page)
+    }
+}
+
+impl Puzzle {
+    /// What the spec's `show` makes of the solution in hand. Without one, its options.
+    pub fn page(&mut self) -> Result<&Page, Report> {
+        self.listing.page(
+            &mut self.origin,
+            &self.problem,
+            &*self.names,
+            self.searching.search.solution(),
+        )
+    }
+
+    /// The same for the ascending options of any solution.
+    pub fn page_of(&mut self, solution: &[OptionId]) -> Result<&Page, Report> {
+        self.listing.page(&mut self.origin, &self.problem, &*self.names, solution)
+    }
+
+    /// Its label, or else its entries.
+    pub fn option_text(&self, option: OptionId) -> String {
+        text(&self.problem, &*self.names, option)
     }
 
     /// Appends the solution in hand as one line of JSON.

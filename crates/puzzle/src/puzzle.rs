@@ -18,6 +18,8 @@ pub struct Puzzle {
     pub(crate) settings: Settings,
     pub(crate) searching: Searching,
     pub(crate) listing: Listing,
+    /// Says whether to give up. It is asked between the slices of a search.
+    pub(crate) stop: Option<Box<dyn Fn() -> bool + Send>>,
 }
 
 #[derive(Clone)]
@@ -72,8 +74,25 @@ impl Puzzle {
         Ok(Self::new(model.problem().clone(), model, Origin::Spec(Box::new(instance))))
     }
 
+    /// With no clues and no warnings.
+    pub fn bare(
+        problem: Arc<Problem>,
+        names: Arc<dyn Names + Send + Sync>,
+        sense: Option<Sense>,
+    ) -> Self {
+        Self::new(problem, names, Origin::Matrix(Report::default(), sense))
+    }
+
     fn new(problem: Arc<Problem>, names: Arc<dyn Names + Send + Sync>, origin: Origin) -> Self {
-        let settings = Settings::default();
+        Self::with_settings(problem, names, origin, Settings::default())
+    }
+
+    fn with_settings(
+        problem: Arc<Problem>,
+        names: Arc<dyn Names + Send + Sync>,
+        origin: Origin,
+        settings: Settings,
+    ) -> Self {
         Self {
             searching: Searching::new(&problem, settings),
             problem,
@@ -81,6 +100,7 @@ impl Puzzle {
             origin,
             settings,
             listing: Listing::default(),
+            stop: None,
         }
     }
 
@@ -99,14 +119,17 @@ impl Puzzle {
 
     /// The same puzzle with a search of its own on one thread. The two share their problem.
     pub fn fork(&self) -> Self {
-        let mut fork = Self::new(self.problem.clone(), self.names.clone(), self.origin.clone());
-        fork.settings = Settings {
+        let settings = Settings {
             threads: 1,
             memory: self.settings.memory / self.settings.threads,
             ..self.settings
         };
-        fork.searching = Searching::new(&self.problem, fork.settings);
-        fork
+        Self::with_settings(self.problem.clone(), self.names.clone(), self.origin.clone(), settings)
+    }
+
+    /// Once `stop` is true, a search or an explanation ends with an error of [`Code::Stopped`](crate::Code).
+    pub fn set_stop(&mut self, stop: impl Fn() -> bool + Send + 'static) {
+        self.stop = Some(Box::new(stop));
     }
 
     pub fn set_engine(&mut self, engine: Engine) {
@@ -116,8 +139,11 @@ impl Puzzle {
 
     /// The most threads that a search may use. No result depends on it.
     pub fn set_threads(&mut self, threads: usize) {
-        self.settings.threads = threads.max(1);
-        self.searching = Searching::new(&self.problem, self.settings);
+        const MOST: usize = 1024;
+        let threads = threads.clamp(1, MOST);
+        if std::mem::replace(&mut self.settings.threads, threads) != threads {
+            self.searching = Searching::new(&self.problem, self.settings);
+        }
     }
 
     /// The bytes that a count may spend on remembering sub-problems. With less it is slower, and as exact.

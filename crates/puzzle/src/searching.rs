@@ -162,7 +162,15 @@ impl Puzzle {
         Ok(step)
     }
 
+    pub(crate) fn check_stop(&self) -> Result<(), Report> {
+        match &self.stop {
+            Some(stop) if stop() => Err(Diagnostic::new(Code::Stopped, "stopped").into()),
+            _ => Ok(()),
+        }
+    }
+
     pub(crate) fn run_slice(&mut self) -> Result<Step, Report> {
+        self.check_stop()?;
         let step = self.searching.search.run(SLICE, &mut |solution| self.origin.passes(solution));
         step.map_err(|halt| self.tell(halt))
     }

@@ -25,11 +25,19 @@ enum Part {
 }
 
 /// Drops parts of a problem that has no solution, for as long as a search proves that the rest has
-/// none. It spends about `work`, at first at most `first_slice` on each search.
-pub fn shrink(problem: &Problem, clues: &[Clue], first_slice: u64, work: u64) -> Core {
+/// none. It spends about `work`, at first at most `first_slice` on each search, and ends early once
+/// `stop` is true.
+pub fn shrink(
+    problem: &Problem,
+    clues: &[Clue],
+    first_slice: u64,
+    work: u64,
+    stop: &dyn Fn() -> bool,
+) -> Core {
     let mut shrinker = Shrinker {
         problem,
         all: clues,
+        stop,
         work_left: work,
         slice: first_slice,
         needed: FxHashSet::default(),
@@ -60,6 +68,7 @@ fn split(parts: &[Part]) -> (Vec<usize>, Vec<ItemId>) {
 struct Shrinker<'a> {
     problem: &'a Problem,
     all: &'a [Clue],
+    stop: &'a dyn Fn() -> bool,
     work_left: u64,
     slice: u64,
     /// The parts without which there is a solution. That stays so as others are dropped.
@@ -78,7 +87,8 @@ impl Shrinker<'_> {
                 .collect();
             size = size.min(candidates.len()).div_ceil(2).max(1);
             for chunk in candidates.chunks(size) {
-                if self.work_left == 0 {
+                if self.work_left == 0 || (self.stop)() {
+                    self.work_left = 0;
                     return;
                 }
                 let dropped = FxHashSet::from_iter(chunk);

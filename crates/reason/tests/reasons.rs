@@ -107,7 +107,7 @@ fn a_core_has_no_solution_and_nothing_to_spare() {
     for (seed, problem, clues) in
         cases().filter(|(_, problem, clues)| !is_solvable(problem, &all_items(problem), clues))
     {
-        let core = shrink(&problem, &clues, 10, u64::MAX);
+        let core = shrink(&problem, &clues, 10, u64::MAX, &|| false);
         let clues: Vec<Clue> = core.clues.iter().map(|&clue| clues[clue]).collect();
         assert!(core.is_minimal && !is_solvable(&problem, &core.items, &clues), "seed {seed}");
         for dropped in 0..core.items.len() {

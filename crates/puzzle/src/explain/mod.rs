@@ -55,8 +55,13 @@ impl Puzzle {
             return reasons::tell(self, reason);
         }
         let clues = self.origin.clues();
-        let core =
-            exacta_reason::shrink(&self.problem, clues, FIRST_SLICE.max(2 * work), core_work);
+        let core = exacta_reason::shrink(
+            &self.problem,
+            clues,
+            FIRST_SLICE.max(2 * work),
+            core_work,
+            &|| self.check_stop().is_err(),
+        );
         if core.is_minimal || effort == Effort::Thorough {
             return reasons::tell_core(self, &core);
         }
@@ -81,7 +86,10 @@ impl Puzzle {
             }
         }
         match &found[..] {
-            [] => Ok(self.why_none(Effort::Thorough)),
+            [] => {
+                let report = self.why_none(Effort::Thorough);
+                self.check_stop().map(|()| report)
+            }
             [only] => setters::unique(self, only),
             [first, second, ..] => setters::several(self, [first, second]),
         }
