@@ -144,10 +144,7 @@ fn a_reason_uses_the_callers_names() {
         }
     }
     let text = builder.build().unwrap().explain().unwrap().to_string();
-    assert!(
-        text.contains("Dark(1, 1)") && text.contains("needs 8") && text.contains("has 6"),
-        "{text}"
-    );
+    assert!(text.contains("Dark(1, 1)") && text.contains("`Light` items need 8"), "{text}");
 }
 
 #[test]

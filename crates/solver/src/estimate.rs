@@ -113,16 +113,17 @@ impl Estimate {
         weights: &[f64],
         lore: Option<Lore>,
         settings: Settings,
-        work: u64,
+        (work, seed): (u64, u32),
     ) -> Self {
         const FEWEST_DIVES: usize = 4;
         let mut auto = Auto::new(problem.clone(), settings);
         let mut lore = lore.unwrap_or_else(|| Lore::new(settings.leaf_warm_up));
-        let (mut diver, mut samples) = (Diver::new(1, LARGEST), Vec::<Sample>::new());
+        let (mut diver, mut samples) =
+            (Diver::new(u64::from(seed) + 1, LARGEST), Vec::<Sample>::new());
         let (mut spent, mut total) = (0, 0.0);
         diver.grace = settings.sample_work / 10;
         while !trees.is_empty() && (spent < work || samples.len() < FEWEST_DIVES) {
-            let tree = spread(samples.len(), trees.len());
+            let tree = spread(seed as usize + samples.len(), trees.len());
             let sample = auto.dive(&trees[tree], trees.len() as f64, &mut lore, &mut diver);
             let solutions = sample.solutions * weights.get(tree).unwrap_or(&1.0);
             samples.push(Sample { solutions, ..sample });

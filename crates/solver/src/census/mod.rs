@@ -158,10 +158,9 @@ impl Census {
                 .map(|work| Figure::exact(work).widened(2.0))
                 .filter(|work| work.high < estimate.work.mean);
         }
-        let later = self
-            .later
-            .iter()
-            .map(|part| Estimate::sample(part, &[Task::default()], &[], None, self.settings, work));
+        let later = self.later.iter().map(|part| {
+            Estimate::sample(part, &[Task::default()], &[], None, self.settings, (work, 0))
+        });
         later.fold(estimate.beside(Estimate::known(&product(&self.factors))), Estimate::beside)
     }
 

@@ -154,7 +154,7 @@ impl Pilot {
         }
     }
 
-    /// In nodes, from dives into what is left for about `work`.
+    /// In nodes, from dives into what is left for about `work`. Each call takes other dives.
     pub fn progress(&self, work: u64) -> Option<Progress> {
         let Stage::Crewed(crewed) = &self.stage else { return None };
         let rest = self.remainder()?;
@@ -164,7 +164,7 @@ impl Pilot {
             &[],
             Some(crewed.lore.clone()),
             self.settings,
-            work,
+            (work, rest.nodes as u32 / 2),
         );
         Some(Progress { done: rest.nodes as f64, left: estimate.nodes.mean })
     }
@@ -199,7 +199,7 @@ impl Pilot {
             Stage::Crewed(crewed) => (crewed.crew.problem(), Some(crewed.lore.clone())),
             _ => (self.problem(), None),
         };
-        Estimate::sample(problem, &self.trees(), weights, lore, self.settings, work)
+        Estimate::sample(problem, &self.trees(), weights, lore, self.settings, (work, 0))
     }
 
     /// The work of the whole search, at the best guess so far.

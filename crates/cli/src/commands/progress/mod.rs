@@ -1,16 +1,20 @@
 //! One line of a terminal that says how far a long search has come.
 
+mod outlook;
+
 use std::time::{Duration, Instant};
 
 use exacta::engine::{Puzzle, Sense, Standing};
 use exacta_diagnostic::plural;
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
+use self::outlook::Outlook;
+
 /// A shorter run shows nothing.
 const DELAY: Duration = Duration::from_millis(700);
 const PERIOD: Duration = Duration::from_millis(200);
 /// The work of one estimate. Estimates take at most one part in so many of the time.
-const DIVE_WORK: u64 = 20_000_000;
+const DIVE_WORK: u64 = 6_000_000;
 const SHARE: u32 = 80;
 const STEPS: f64 = 1000.0;
 
@@ -30,34 +34,19 @@ pub struct Ticker {
     start: Instant,
     next: Instant,
     next_estimate: Instant,
-    outlook: Option<Outlook>,
-}
-
-/// From the estimates since the search last changed its method.
-#[derive(Clone, Copy)]
-struct Outlook {
-    /// What was done at the first and at the last of them, and when.
-    first: (f64, Instant),
-    last: (f64, Instant),
-    /// The mean of what they said of the whole, the later counting for more.
-    whole: f64,
-}
-
-impl Outlook {
-    /// The share done and the time left.
-    fn now(&self, start: Instant) -> Option<(f64, Duration)> {
-        let since = if self.last.1 > self.first.1 { self.first } else { (0.0, start) };
-        let rate = (self.last.0 - since.0) / (self.last.1 - since.1).as_secs_f64();
-        let done = self.last.0 + rate * self.last.1.elapsed().as_secs_f64();
-        let left = (self.whole - done).max(done / 100.0);
-        Some((done / (done + left), Duration::try_from_secs_f64((left / rate).min(1e18)).ok()?))
-    }
+    outlook: Outlook,
 }
 
 impl Ticker {
     pub fn new() -> Self {
         let start = Instant::now();
-        Self { bar: None, start, next: start + DELAY, next_estimate: start, outlook: None }
+        Self {
+            bar: None,
+            start,
+            next: start + DELAY,
+            next_estimate: start,
+            outlook: Outlook::default(),
+        }
     }
 
     pub fn show(&mut self, puzzle: &Puzzle) {
@@ -68,7 +57,7 @@ impl Ticker {
             self.estimate(puzzle, now);
         }
         self.next = now + PERIOD;
-        let outlook = self.outlook.and_then(|outlook| outlook.now(self.start));
+        let outlook = self.outlook.now(self.start);
         let found = puzzle.standing().map_or_else(
             || {
                 format!(
@@ -94,15 +83,7 @@ impl Ticker {
     }
 
     fn estimate(&mut self, puzzle: &Puzzle, now: Instant) {
-        self.outlook = puzzle.progress(DIVE_WORK).map(|progress| {
-            let (last, whole) = ((progress.done, now), progress.done + progress.left);
-            match self.outlook.filter(|earlier| earlier.last.0 <= progress.done) {
-                Some(earlier) => {
-                    Outlook { last, whole: 0.7 * earlier.whole + 0.3 * whole, ..earlier }
-                }
-                None => Outlook { first: last, last, whole },
-            }
-        });
+        self.outlook.add(puzzle.progress(DIVE_WORK), now);
         self.next_estimate = now + now.elapsed() * SHARE;
     }
 }
