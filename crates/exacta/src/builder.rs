@@ -48,10 +48,10 @@ pub struct OptionBuilder<'a, I, O>(&'a mut Builder<I, O>);
 impl<I, O> Default for Builder<I, O> {
     fn default() -> Self {
         Self {
-            matrix: Default::default(),
-            items: Set::default(),
+            matrix: exacta_matrix::Builder::roomy(),
+            items: Set::with_capacity_and_hasher(56, FxBuildHasher),
             colors: Set::default(),
-            options: Vec::new(),
+            options: Vec::with_capacity(64),
             entries: Vec::new(),
             cost: None,
             sense: None,

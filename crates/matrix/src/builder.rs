@@ -33,11 +33,23 @@ pub struct Builder {
 }
 
 impl Builder {
+    /// With room for a small problem, since growing to that size takes longer than solving it.
+    pub fn roomy() -> Self {
+        let problem = Problem {
+            items: Vec::with_capacity(64),
+            ends: Vec::with_capacity(128),
+            entries: Vec::with_capacity(512),
+            ..Problem::default()
+        };
+        Self { problem, last_met: Vec::with_capacity(64), calls: 0 }
+    }
+
     pub fn with_items_of(problem: &Problem) -> Self {
         let problem = Problem { items: problem.items.clone(), ..Problem::default() };
         Self { last_met: vec![0; problem.items.len()], problem, calls: 0 }
     }
 
+    #[inline]
     pub fn add_item(&mut self, item: Item) -> Result<ItemId, BuildError> {
         if item.min() > item.max() {
             return Err(BuildError::EmptyBounds);
@@ -48,27 +60,33 @@ impl Builder {
         Ok(self.problem.items.len() as ItemId - 1)
     }
 
+    #[inline]
     pub fn add_option(&mut self, entries: &[Entry]) -> Result<OptionId, BuildError> {
         self.calls += 1;
-        let mut has_primary = false;
+        let (items, calls, mut has_primary) = (&self.problem.items[..], self.calls, false);
+        let last_met = &mut self.last_met[..items.len()];
+        let mut is_marked = false;
         for (position, entry) in entries.iter().enumerate() {
-            let Some(item) = self.problem.items.get(entry.item as usize) else {
+            let Some(item) = items.get(entry.item as usize) else {
                 return Err(BuildError::UnknownItem { position });
             };
-            if entry.mark != Mark::default() && item.is_primary() == (entry.color() != NO_COLOR) {
-                return Err(if item.is_primary() {
-                    BuildError::ColoredPrimary { position }
-                } else {
-                    BuildError::WeightedSecondary { position }
-                });
+            if entry.mark != Mark::default() {
+                is_marked = true;
+                match (item.is_primary(), entry.color()) {
+                    (true, NO_COLOR) | (false, 1..) => {}
+                    (true, _) => return Err(BuildError::ColoredPrimary { position }),
+                    (false, _) => return Err(BuildError::WeightedSecondary { position }),
+                }
             }
-            let met = std::mem::replace(&mut self.last_met[entry.item as usize], self.calls);
-            if met == self.calls {
+            if std::mem::replace(&mut last_met[entry.item as usize], calls) == calls {
                 let first = entries.iter().take_while(|other| other.item != entry.item).count();
                 return Err(BuildError::Repeated { first, second: position });
             }
             has_primary |= item.is_primary();
-            self.problem.has_weights |= entry.weight() > 1;
+        }
+        if is_marked {
+            self.problem.has_weights |= entries.iter().any(|entry| entry.weight() > 1);
+            self.problem.has_colors |= entries.iter().any(|entry| entry.color() != NO_COLOR);
         }
         if !has_primary {
             return Err(BuildError::NoPrimary);
@@ -91,6 +109,7 @@ impl Builder {
     }
 
     /// What has been added so far.
+    #[inline]
     pub fn problem(&self) -> &Problem {
         &self.problem
     }
@@ -99,6 +118,7 @@ impl Builder {
         self.problem
     }
 
+    #[inline]
     fn push(&mut self, entries: &[Entry]) -> Result<OptionId, BuildError> {
         let problem = &mut self.problem;
         within(problem.ends.len() + 1, MAX_OPTIONS, "options")?;
@@ -109,6 +129,7 @@ impl Builder {
     }
 }
 
+#[inline]
 fn within(count: usize, limit: usize, what: &'static str) -> Result<(), BuildError> {
     if count > limit { Err(BuildError::TooLarge { what, limit }) } else { Ok(()) }
 }

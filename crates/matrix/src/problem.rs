@@ -76,6 +76,7 @@ impl Mark {
 }
 
 impl Entry {
+    #[inline]
     pub fn plain(item: ItemId) -> Self {
         Self { item, mark: Mark::default() }
     }
@@ -122,6 +123,7 @@ pub struct Problem {
     /// Up to the last option whose cost is not 0.
     pub(crate) costs: Vec<i64>,
     pub(crate) has_weights: bool,
+    pub(crate) has_colors: bool,
 }
 
 impl Problem {
@@ -134,6 +136,7 @@ impl Problem {
         self.items[item as usize]
     }
 
+    #[inline]
     pub fn option_count(&self) -> usize {
         self.ends.len()
     }
@@ -173,6 +176,15 @@ impl Problem {
     /// Wide enough for any set of options.
     pub fn total_cost(&self, options: &[OptionId]) -> i128 {
         options.iter().map(|&option| i128::from(self.cost(option))).sum()
+    }
+
+    pub fn has_colors(&self) -> bool {
+        self.has_colors
+    }
+
+    /// Those of all options, in order.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
     }
 
     pub fn has_costs(&self) -> bool {
@@ -240,6 +252,7 @@ impl Problem {
     }
 
     /// The options that are not skipped.
+    #[inline]
     pub fn options(&self) -> impl Iterator<Item = (OptionId, &[Entry])> + Clone {
         (0..self.ends.len() as OptionId)
             .map(|option| (option, self.option(option)))

@@ -29,8 +29,17 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mode = std::env::args().nth(1).ok_or("say `list`, `first` or `count`")?;
     let text = std::io::read_to_string(std::io::stdin())?;
     let problems = Vec::from_iter(text.split_terminator("\n\n").map(parse));
-    let (start, mut total) = (std::time::Instant::now(), 0);
-    for rows in &problems {
+    let start = std::time::Instant::now();
+    eprintln!("{} solutions", solve_all(&problems, &mode)?);
+    println!("{}", start.elapsed().as_secs_f64());
+    Ok(())
+}
+
+/// Apart, so that a profile shows it without the reading.
+#[inline(never)]
+fn solve_all(problems: &[Rows], mode: &str) -> Result<u64, Box<dyn Error>> {
+    let mut total = 0;
+    for rows in problems {
         let mut builder = exacta::Builder::<u32, usize>::new();
         builder.primary(0..rows.primary).secondary(rows.primary..rows.items);
         rows.options.iter().enumerate().for_each(|(index, items)| _ = builder.option(index, items));
@@ -45,7 +54,5 @@ fn main() -> Result<(), Box<dyn Error>> {
             total += 1;
         }
     }
-    eprintln!("{total} solutions");
-    println!("{}", start.elapsed().as_secs_f64());
-    Ok(())
+    Ok(total)
 }

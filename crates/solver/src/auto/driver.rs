@@ -100,6 +100,10 @@ impl Walk {
         self.path.clear();
         self.frames.clear();
         self.tried.clear();
+        // Growing from nothing would take a good part of a tiny search.
+        self.path.reserve(64);
+        self.frames.reserve(32);
+        self.tried.reserve(64);
     }
 
     /// Takes the untried children out of the outermost of the first `frames` frames that has some.

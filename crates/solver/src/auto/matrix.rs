@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use exacta_matrix::{Entry, NO_COLOR, OptionId, Problem};
+use exacta_matrix::{Entry, ItemId, NO_COLOR, OptionId, Problem};
 use rustc_hash::FxHashMap;
 
 use crate::Settings;
@@ -38,8 +38,10 @@ pub struct Matrix {
     pub heaviest: Vec<u32>,
     pub size: Size,
     /// The *slot* of each entry: its item if it has no colour, else a number past the items that
-    /// stands for the item in that colour.
+    /// stands for the item in that colour. Empty if no entry has one.
     slots: Vec<u32>,
+    /// Whether some option is above a ceiling on its own.
+    may_overfill: bool,
     pub slot_count: usize,
     bitset_options: usize,
 }
@@ -57,10 +59,13 @@ impl Matrix {
                 *colored.entry(*entry).or_insert(next)
             }
         };
-        let slots = problem.options().flat_map(|(_, entries)| entries).map(&mut slot).collect();
+        let all = problem.entries().iter();
+        let slots = if problem.has_colors() { all.map(&mut slot).collect() } else { Vec::new() };
+        let heaviest = problem.heaviest();
         let mut matrix = Self {
             slots,
-            heaviest: problem.heaviest(),
+            may_overfill: !heaviest.is_empty() || quotas.iter().any(|quota| quota.room == 0),
+            heaviest,
             slot_count: quotas.len() + colored.len(),
             size: Size {
                 items: quotas.iter().filter(|quota| quota.need > 0).count(),
@@ -70,8 +75,9 @@ impl Matrix {
             quotas,
             bitset_options: settings.bitset_options,
         };
-        matrix.size.options = matrix.usable().count();
-        matrix.size.entries = matrix.usable().map(|option| matrix.slots(option).len()).sum();
+        let sizes = matrix.usable().map(|option| matrix.problem.option(option).len());
+        (matrix.size.options, matrix.size.entries) =
+            sizes.fold((0, 0), |(options, entries), size| (options + 1, entries + size));
         matrix
     }
 
@@ -79,12 +85,18 @@ impl Matrix {
     pub fn usable(&self) -> impl Iterator<Item = OptionId> {
         self.problem
             .options()
-            .filter(|(_, entries)| self.problem.has_room_for(entries))
+            .filter(|(_, entries)| !self.may_overfill || self.problem.has_room_for(entries))
             .map(|(id, _)| id)
     }
 
-    pub fn slots(&self, option: OptionId) -> &[u32] {
-        &self.slots[self.problem.entry_range(option)]
+    /// Gives `visit` the item and the slot of each entry of an option.
+    #[inline(always)]
+    pub fn for_each_slot(&self, option: OptionId, mut visit: impl FnMut(ItemId, u32)) {
+        let entries = self.problem.option(option).iter();
+        match self.slots.get(self.problem.entry_range(option)) {
+            Some(slots) => entries.zip(slots).for_each(|(entry, &slot)| visit(entry.item, slot)),
+            None => entries.for_each(|entry| visit(entry.item, entry.item)),
+        }
     }
 
     /// Whether a node of this size is searched faster as bitsets, and they fit in memory.

@@ -67,12 +67,9 @@ impl Auto {
         let matrix = Matrix::new(problem, &settings);
         let mut tables = Tables::new(&settings);
         let sparse = if matrix.suits_bitsets(matrix.size) {
-            tables.build(
-                &matrix,
-                matrix.usable().collect(),
-                0..matrix.quotas.len() as u32,
-                &matrix.quotas,
-            );
+            let mut options = Vec::with_capacity(matrix.size.options);
+            options.extend(matrix.usable());
+            tables.build(&matrix, options, 0..matrix.quotas.len() as u32, &matrix.quotas);
             None
         } else {
             Some(Sparse::new(&matrix))

@@ -1,6 +1,6 @@
 //! Makes the outermost table from the entries of the live options.
 
-use exacta_matrix::{ItemId, NO_COLOR, OptionId};
+use exacta_matrix::{ItemId, OptionId};
 
 use super::Tables;
 use super::words::{self, row, row_mut};
@@ -25,55 +25,98 @@ struct Slot {
     kills: bool,
     /// The table's number for the item.
     column: u32,
+    /// Those that have the item, in any colour.
+    options: u32,
 }
 
 impl Slots {
+    pub fn held_words(&self) -> usize {
+        self.masks.capacity() + self.positions.capacity()
+    }
+
     /// Writes the options that `option` rules out, and the table's items that it has.
     #[inline(always)]
     pub fn effect(&self, matrix: &Matrix, option: OptionId, kills: &mut [u64], covers: &mut [u64]) {
         kills.fill(0);
         covers.fill(0);
-        for &id in matrix.slots(option) {
-            let position = self.positions[id as usize] as usize;
-            let slot = &self.present[position];
-            if slot.kills {
-                let mask = row(&self.masks, position, kills.len());
-                for (word, mask) in kills.iter_mut().zip(mask) {
-                    *word |= mask;
+        matrix.for_each_slot(
+            option,
+            #[inline(always)]
+            |_, id| {
+                let position = self.positions[id as usize] as usize;
+                let slot = &self.present[position];
+                if slot.kills {
+                    let mask = row(&self.masks, position, kills.len());
+                    for (word, mask) in kills.iter_mut().zip(mask) {
+                        *word |= mask;
+                    }
                 }
-            }
-            if slot.column != ABSENT {
-                words::set(covers, slot.column as usize);
-            }
-        }
+                if slot.column != ABSENT {
+                    words::set(covers, slot.column as usize);
+                }
+            },
+        );
     }
 
-    fn position(&mut self, id: u32, item: ItemId, quotas: &[Quota], words: usize) -> usize {
-        if self.positions[id as usize] == ABSENT {
-            self.positions[id as usize] = self.present.len() as u32;
+    /// Gives `visit` the table's items that an option has.
+    #[inline(always)]
+    pub fn for_each_column(&self, matrix: &Matrix, option: OptionId, mut visit: impl FnMut(u32)) {
+        matrix.for_each_slot(option, |_, id| {
+            let column = self.present[self.positions[id as usize] as usize].column;
+            if column != ABSENT {
+                visit(column);
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn slot(&mut self, id: u32, item: ItemId, quotas: &[Quota]) -> &mut Slot {
+        let position = &mut self.positions[id as usize];
+        if *position == ABSENT {
+            *position = self.present.len() as u32;
             self.present.push(Slot {
                 id,
                 item,
                 kills: quotas[item as usize].room == 1,
                 column: ABSENT,
+                options: 0,
             });
-            self.masks.resize(self.masks.len() + words, 0);
         }
-        self.positions[id as usize] as usize
+        &mut self.present[*position as usize]
     }
 
-    fn collect(&mut self, matrix: &Matrix, options: &[OptionId], quotas: &[Quota], words: usize) {
-        self.positions.resize(matrix.slot_count, ABSENT);
+    fn collect(
+        &mut self,
+        matrix: &Matrix,
+        options: &[OptionId],
+        needy: impl Iterator<Item = ItemId>,
+        quotas: &[Quota],
+        words: usize,
+    ) {
         self.present.drain(..).for_each(|slot| self.positions[slot.id as usize] = ABSENT);
-        self.masks.clear();
-        for (bit, &option) in options.iter().enumerate() {
-            for (entry, &slot) in matrix.problem.option(option).iter().zip(matrix.slots(option)) {
-                let ids = [entry.item, slot];
-                for &id in &ids[..1 + usize::from(entry.color() != NO_COLOR)] {
-                    let position = self.position(id, entry.item, quotas, words);
-                    words::set(row_mut(&mut self.masks, position, words), bit);
+        self.positions.resize(matrix.slot_count, ABSENT);
+        needy.for_each(|item| _ = self.slot(item, item, quotas));
+        for &option in options {
+            matrix.for_each_slot(option, |item, id| {
+                self.slot(item, item, quotas).options += 1;
+                if id != item {
+                    self.slot(id, item, quotas);
                 }
-            }
+            });
+        }
+        self.masks.clear();
+        self.masks.resize(self.present.len() * words, 0);
+        let (masks, positions) = (&mut self.masks[..], &self.positions[..]);
+        for (index, &option) in options.iter().enumerate() {
+            let mut mark = |id: u32| {
+                masks[positions[id as usize] as usize * words + index / 64] |= 1 << (index % 64)
+            };
+            matrix.for_each_slot(option, |item, id| {
+                mark(item);
+                if id != item {
+                    mark(id);
+                }
+            });
         }
         for (position, slot) in
             self.present.iter().enumerate().filter(|(_, slot)| slot.id != slot.item)
@@ -99,20 +142,22 @@ impl Tables {
         self.push();
         let (table, slots) = (&mut self.tables[0], &mut self.slots);
         let words = words::width(options.len());
-        slots.collect(matrix, &options, quotas, words);
-        for item in items.filter(|&item| quotas[item as usize].need > 0) {
-            slots.position(item, item, quotas, words);
-        }
+        slots.collect(
+            matrix,
+            &options,
+            items.filter(|&item| quotas[item as usize].need > 0),
+            quotas,
+            words,
+        );
 
-        let mut kept = Vec::new();
+        let mut kept = Vec::with_capacity(slots.present.len());
         for (position, slot) in
             slots.present.iter().enumerate().filter(|(_, slot)| slot.id == slot.item)
         {
             let quota = quotas[slot.item as usize];
             let heaviest =
                 matrix.heaviest.get(slot.item as usize).map_or(1, |&weight| weight.into());
-            let counts = quota
-                .counts(heaviest * u64::from(words::count(row(&slots.masks, position, words))));
+            let counts = quota.counts(heaviest * u64::from(slot.options));
             if quota.need > 0 || counts {
                 kept.push((slot.item, position, counts));
             }
@@ -137,7 +182,8 @@ impl Tables {
                 table.weigh_last(words::ones(table.column(column)).map(weight).collect());
             }
         }
-        table.consider_tally(self.tally_ratio);
+        let lengths = kept.iter().map(|&(_, position, _)| slots.present[position].options as usize);
+        table.consider_tally(self.tally_ratio, lengths, slots, matrix);
         table.reset_root();
         (60 * table.options.len() + 2 * slots.masks.len()) as u64
     }

@@ -31,6 +31,10 @@ impl Cache {
         grow(&mut self.effects, places * length);
     }
 
+    pub fn held_words(&self) -> usize {
+        self.effects.len()
+    }
+
     /// The effect in `place`, which is `length` words long.
     #[inline(always)]
     pub fn get(&self, place: usize, length: usize) -> &[u64] {

@@ -13,6 +13,8 @@ mod table;
 mod tally;
 mod words;
 
+use std::cell::Cell;
+
 use exacta_matrix::OptionId;
 use fearless_simd::Simd;
 
@@ -36,14 +38,32 @@ pub struct Tables {
     leaf_packing: pack::Packing,
 }
 
+thread_local! {
+    /// The memory of this thread's last small search. Allocating it took a third of a tiny search.
+    static SPARE: Cell<(Vec<Table>, build::Slots)> = Cell::default();
+}
+
+impl Drop for Tables {
+    fn drop(&mut self) {
+        const MOST_WORDS: usize = 1 << 16;
+        if self.tables.iter().map(Table::held_words).sum::<usize>() + self.slots.held_words()
+            <= MOST_WORDS
+        {
+            let spare = (std::mem::take(&mut self.tables), std::mem::take(&mut self.slots));
+            let _ = SPARE.try_with(|cell| cell.set(spare));
+        }
+    }
+}
+
 impl Tables {
     pub fn new(settings: &Settings) -> Self {
+        let (tables, slots) = SPARE.try_with(Cell::take).unwrap_or_default();
         Self {
-            tables: Vec::new(),
+            tables,
             in_use: 0,
             cache_words: settings.cache_words,
             tally_ratio: settings.tally_ratio,
-            slots: build::Slots::default(),
+            slots,
             leaf_packing: pack::Packing::default(),
         }
     }

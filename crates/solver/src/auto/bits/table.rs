@@ -57,6 +57,11 @@ impl Table {
         self.effects.reset(self.options.len(), self.words + self.item_words, cache_words);
     }
 
+    /// About the memory that it holds.
+    pub fn held_words(&self) -> usize {
+        self.columns.len() + self.nodes.len() + self.effects.held_words()
+    }
+
     /// Appends an item whose column is already in place.
     #[inline(always)]
     pub fn add_item(&mut self, item: ItemId, quota: Quota, counts: bool) {

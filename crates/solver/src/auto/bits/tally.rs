@@ -3,12 +3,15 @@
 //! There a scan of every column for every forced move costs far more than taking the few options
 //! that die out of the counts. All forced options are found at once, by comparing 64 counts at a time.
 
+use exacta_matrix::OptionId;
 use fearless_simd::{prelude::*, u8x64};
 
+use super::build::Slots;
 use super::state::BitState;
 use super::table::Table;
 use super::words::{self, ones, row, row_mut};
 use crate::auto::driver::{Verdict, Walk};
+use crate::auto::matrix::Matrix;
 
 /// Items are taken from an option this many at a time.
 const LANES: usize = 4;
@@ -33,14 +36,20 @@ impl Tally {
 
 impl Table {
     /// Starts to tally if a scan would read `ratio` times as many words as a move changes counts.
-    pub fn consider_tally(&mut self, ratio: usize) {
+    /// `lengths` are those of its columns.
+    pub fn consider_tally(
+        &mut self,
+        ratio: usize,
+        lengths: impl Iterator<Item = usize>,
+        slots: &Slots,
+        matrix: &Matrix,
+    ) {
         let (items, options) = (self.quotas.len(), self.options.len());
-        let lengths = || (0..items).map(|item| words::count(self.column(item)) as usize);
-        let (entries, rivalries) =
-            (lengths().sum::<usize>(), lengths().map(|length| length * length).sum::<usize>());
-        let fits = !self.has_counted
-            && items + LANES <= 1 << 16
-            && lengths().all(|length| length <= u8::MAX.into());
+        let (entries, rivalries, longest) =
+            lengths.fold((0, 0, 0), |(sum, squares, most), length| {
+                (sum + length, squares + length * length, length.max(most))
+            });
+        let fits = !self.has_counted && items + LANES <= 1 << 16 && longest <= u8::MAX.into();
         self.tally.groups = 0;
         if !fits
             || options == 0
@@ -49,17 +58,25 @@ impl Table {
         {
             return;
         }
-        let mut lengths = vec![0usize; options];
-        (0..items).flat_map(|item| ones(self.column(item))).for_each(|option| lengths[option] += 1);
-        let groups = lengths.iter().max().map_or(1, |longest| longest.div_ceil(LANES).max(1));
+        let columns = |&option: &OptionId| {
+            let mut count = 0usize;
+            slots.for_each_column(matrix, option, |_| count += 1);
+            count
+        };
+        // An option has no more columns than entries, so short ones need no count.
+        let long =
+            self.options.iter().filter(|&&option| matrix.problem.option(option).len() > LANES);
+        let groups = long.map(columns).max().map_or(1, |longest| longest.div_ceil(LANES).max(1));
         let mut lanes = std::mem::take(&mut self.tally.items);
         lanes.clear();
         lanes.resize(options * groups, std::array::from_fn(|lane| (items + lane) as u16));
-        for item in 0..items {
-            for option in ones(self.column(item)) {
-                lengths[option] -= 1;
-                lanes.as_flattened_mut()[option * groups * LANES + lengths[option]] = item as u16;
-            }
+        for (own, &option) in
+            lanes.as_flattened_mut().chunks_exact_mut(groups * LANES).zip(&self.options)
+        {
+            let mut own = own.iter_mut();
+            slots.for_each_column(matrix, option, |item| {
+                own.next().into_iter().for_each(|lane| *lane = item as u16)
+            });
         }
         (self.tally.items, self.tally.groups) = (lanes, groups);
         self.tally.set.resize(self.words.max(self.item_words), 0);
