@@ -52,7 +52,10 @@ fn a_listing_has_each_solution_once() {
         "exacta solve specs/queens.exa -D n=14 --all --format indexes --output out",
         150,
     );
-    assert_eq!((outcome.status, &*outcome.stderr), (0, "365596 solutions in all\n"));
+    assert_eq!(
+        (outcome.status, outcome.stderr.lines().last()),
+        (0, Some("365596 solutions in all"))
+    );
     let listed = shell.output("cat out");
     assert_eq!(
         (listed.lines().count(), BTreeSet::from_iter(listed.lines()).len()),
@@ -81,7 +84,7 @@ fn stored_checkpoints_resume() {
     let rest = shell
         .run("exacta solve queens.exa -D n=12 --all --format indexes --checkpoint listing-1.ck");
     assert!((1..14_200).contains(&rest.stdout.lines().count()));
-    assert_eq!(rest.stderr, "14200 solutions in all\n");
+    assert_eq!(rest.stderr, "earlier runs have shown 424 solutions\n14200 solutions in all\n");
     assert_eq!(
         shell.run("exacta solve domination.exa --checkpoint optimum-1.ck").stderr,
         "the best total cost is 5, proven\n"
@@ -135,4 +138,40 @@ fn a_failed_write_keeps_the_last_good_checkpoint() {
         failed.stderr
     );
     assert_eq!(shell.output(line), "365596\n");
+}
+
+#[test]
+fn what_the_matrix_does_not_show_must_be_the_same_too() {
+    let shell = Shell::new();
+    let (rooks, check) = (
+        "param least = 0
+        items { primary row[1..4], column[1..4] }
+        options { for r in 1..4, c in 1..4 { rook[r, c]: row[r], column[c] } }\n",
+        "for (r, c) in chosen(rook) { check r + c > least + int(read(\"late.txt\")) }",
+    );
+    shell.write("late.txt", "1");
+    shell.write("a.exa", format!("{rooks}{check}"));
+    shell.write("b.exa", rooks);
+    shell.output(
+        "exacta count a.exa --checkpoint a; exacta count b.exa --up-to-symmetry --checkpoint b",
+    );
+    shell.write("b.exa", format!("{rooks}symmetry rook[r, c] -> rook[c, r]"));
+    for line in [
+        "exacta count b.exa --up-to-symmetry --checkpoint b",
+        "exacta count a.exa --checkpoint a -D least=1",
+        "echo 2 > late.txt; exacta count a.exa --checkpoint a",
+    ] {
+        let outcome = shell.run(line);
+        assert!(outcome.status == 2 && outcome.stderr.contains("bad-checkpoint"), "{line}");
+    }
+}
+
+#[test]
+fn output_overwrites_neither_the_input_nor_the_checkpoint() {
+    let shell = Shell::new();
+    shell.output("cp specs/queens.exa q.exa");
+    for flags in ["--output ./q.exa", "--output out --checkpoint ./out"] {
+        assert_eq!(shell.run(&format!("exacta solve q.exa {flags}")).status, 2);
+    }
+    shell.output("cmp q.exa specs/queens.exa && test ! -e out");
 }

@@ -24,7 +24,8 @@ pub struct Saver {
 }
 
 fn about(path: &Path, error: Diagnostic) -> Report {
-    error.note(format!("{} is left as it was", path.display())).into()
+    let note = path.exists().then(|| format!("{} is left as it was", path.display()));
+    note.into_iter().fold(error, Diagnostic::note).into()
 }
 
 fn failed(path: &Path, code: Code, verb: &str, error: io::Error) -> Report {
@@ -37,7 +38,7 @@ fn refusal(path: &Path, message: &str, help: &str) -> Report {
 
 fn mismatched(path: &Path, mismatch: Mismatch) -> Report {
     let (message, help) = match mismatch {
-        Mismatch::Flawed(Flaw::OtherFormat) => (
+        Mismatch::Flawed(Flaw::Empty | Flaw::OtherFormat) => (
             "this file is not a checkpoint",
             "name a file that does not exist yet, or one that `--checkpoint` wrote",
         ),
@@ -68,6 +69,13 @@ impl Saver {
 
     /// Locks the file and reads it. If there is none, the search stands at `first`.
     pub fn open(path: &Path, period: Duration, first: Checkpoint) -> Result<Self, Report> {
+        let read = || match fs::read(path) {
+            Ok(bytes) => first.read_later(&bytes).map_err(|mismatch| mismatched(path, mismatch)),
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(first.clone()),
+            Err(error) => Err(failed(path, Code::Unreadable, "read", error)),
+        };
+        // So no lock is left beside a file that is refused.
+        read()?;
         let lock = File::options()
             .append(true)
             .create(true)
@@ -81,12 +89,7 @@ impl Saver {
             ),
             TryLockError::Error(error) => failed(path, Code::Unwritable, "lock", error),
         })?;
-        let checkpoint = match fs::read(path) {
-            Ok(bytes) => first.read_later(&bytes).map_err(|mismatch| mismatched(path, mismatch))?,
-            Err(error) if error.kind() == ErrorKind::NotFound => first,
-            Err(error) => return Err(failed(path, Code::Unreadable, "read", error)),
-        };
-        Ok(Self { _lock: Some(lock), ..Self::unlocked(path.into(), period, checkpoint) })
+        Ok(Self { _lock: Some(lock), ..Self::unlocked(path.into(), period, read()?) })
     }
 
     pub fn is_due(&self) -> bool {

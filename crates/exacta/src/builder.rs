@@ -1,15 +1,16 @@
 use std::borrow::Borrow;
+use std::collections::hash_map::Entry::Vacant;
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::ops::{Bound, RangeBounds};
 
 use exacta_matrix::{BuildError, Entry, Item, ItemId, Sense, UNBOUNDED};
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHashMap;
 
 use crate::{Error, Problem};
 
-pub(crate) type Set<T> = IndexSet<T, FxBuildHasher>;
+/// The number of each value.
+pub(crate) type Numbers<T> = FxHashMap<T, u32>;
 
 /// Makes a [`Problem`] from items of type `I`, and options that carry values of type `O`.
 ///
@@ -31,8 +32,8 @@ pub(crate) type Set<T> = IndexSet<T, FxBuildHasher>;
 #[derive(Clone, Debug)]
 pub struct Builder<I, O> {
     matrix: exacta_matrix::Builder,
-    items: Set<I>,
-    colors: Set<u32>,
+    items: Numbers<I>,
+    colors: Numbers<u32>,
     options: Vec<O>,
     /// Those of the last option, until the next call.
     entries: Vec<Entry>,
@@ -49,8 +50,8 @@ impl<I, O> Default for Builder<I, O> {
     fn default() -> Self {
         Self {
             matrix: exacta_matrix::Builder::roomy(),
-            items: Set::with_capacity_and_hasher(56, FxBuildHasher),
-            colors: Set::default(),
+            items: Numbers::with_capacity_and_hasher(56, Default::default()),
+            colors: Numbers::default(),
             options: Vec::with_capacity(64),
             entries: Vec::new(),
             cost: None,
@@ -135,15 +136,16 @@ impl<I: Hash + Eq + Debug, O> Builder<I, O> {
         let items = items.into_iter();
         self.items.reserve(items.size_hint().0.min(1 << 20));
         for item in items {
-            let (index, is_new) = self.items.insert_full(item);
             let added =
                 kind.ok_or(BuildError::EmptyBounds).and_then(|kind| self.matrix.add_item(kind));
-            let item = || self.name(index as ItemId);
-            let mistake = match added {
-                Ok(_) if is_new => continue,
-                Ok(_) => Error::DuplicateItem { item: item() },
-                Err(BuildError::TooLarge { what, limit }) => Error::TooLarge { what, limit },
-                Err(_) => Error::EmptyBounds { item: item() },
+            let mistake = match (added, self.items.entry(item)) {
+                (Ok(number), Vacant(place)) => {
+                    place.insert(number);
+                    continue;
+                }
+                (Ok(_), place) => Error::DuplicateItem { item: format!("{:?}", place.key()) },
+                (Err(BuildError::TooLarge { what, limit }), _) => Error::TooLarge { what, limit },
+                (Err(_), place) => Error::EmptyBounds { item: format!("{:?}", place.key()) },
             };
             self.mistake.get_or_insert(mistake);
             break;
@@ -152,9 +154,9 @@ impl<I: Hash + Eq + Debug, O> Builder<I, O> {
     }
 
     /// `entry` gives `None` for a weight that is out of range.
-    #[inline]
+    #[inline(always)]
     fn add_entry(&mut self, item: &I, entry: impl FnOnce(ItemId) -> Option<Entry>) {
-        match self.items.get_index_of(item).map(|id| entry(id as ItemId)) {
+        match self.items.get(item).map(|&number| entry(number)) {
             Some(Some(entry)) => self.entries.push(entry),
             found => self.refuse_entry(item, found.is_some()),
         }
@@ -202,7 +204,11 @@ impl<I: Hash + Eq + Debug, O> Builder<I, O> {
     }
 
     fn name(&self, item: ItemId) -> String {
-        format!("{:?}", self.items[item as usize])
+        self.items
+            .iter()
+            .filter(|(_, number)| **number == item)
+            .map(|(item, _)| format!("{item:?}"))
+            .collect()
     }
 }
 
@@ -222,7 +228,8 @@ impl<I: Hash + Eq + Debug, O> OptionBuilder<'_, I, O> {
     /// ```
     pub fn colored(self, item: impl Borrow<I>, color: impl Into<u32>) -> Self {
         if self.0.mistake.is_none() {
-            let color = 1 + self.0.colors.insert_full(color.into()).0 as u32;
+            let next = 1 + self.0.colors.len() as u32;
+            let color = *self.0.colors.entry(color.into()).or_insert(next);
             self.0.add_entry(item.borrow(), |item| Some(Entry::colored(item, color)));
         }
         self

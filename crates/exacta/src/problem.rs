@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use exacta_matrix::{OptionId, Sense};
 use exacta_puzzle::Puzzle;
 
-use crate::builder::Set;
+use crate::builder::Numbers;
 use crate::names::ValueNames;
 use crate::{Count, Error, Explanation, Message, Solution, Solutions, Solver};
 
@@ -15,7 +15,7 @@ use crate::{Count, Error, Explanation, Message, Solution, Solutions, Solver};
 pub struct Problem<I = String, O = String> {
     pub(crate) core: Core<O>,
     /// The items and colours of one that was built.
-    values: Option<(Set<I>, Set<u32>)>,
+    values: Option<(Numbers<I>, Numbers<u32>)>,
 }
 
 /// What a solution needs of its problem.
@@ -59,8 +59,8 @@ impl<I, O> Problem<I, O> {
     pub(crate) fn built(
         matrix: exacta_matrix::Problem,
         sense: Option<Sense>,
-        items: Set<I>,
-        colors: Set<u32>,
+        items: Numbers<I>,
+        colors: Numbers<u32>,
         options: Vec<O>,
     ) -> Self {
         let puzzle = Puzzle::bare(Arc::new(matrix), Arc::new(ValueNames::default()), sense);
@@ -128,12 +128,18 @@ impl<I, O> Problem<I, O> {
     {
         let Some((items, colors)) = &self.values else { return self.core.puzzle().fork() };
         let names = ValueNames {
-            items: items.iter().map(|item| format!("{item:?}")).collect(),
+            items: in_order(items).map(|item| format!("{item:?}")).collect(),
             options: self.options().iter().map(|option| format!("{option:?}")).collect(),
-            colors: colors.iter().copied().collect(),
+            colors: in_order(colors).copied().collect(),
         };
         Puzzle::bare(self.core.matrix.clone(), Arc::new(names), self.core.puzzle().sense())
     }
+}
+
+fn in_order<T>(numbers: &Numbers<T>) -> impl Iterator<Item = &T> {
+    let mut pairs = Vec::from_iter(numbers);
+    pairs.sort_unstable_by_key(|(_, number)| **number);
+    pairs.into_iter().map(|(value, _)| value)
 }
 
 impl<I, O> Debug for Problem<I, O> {

@@ -254,8 +254,12 @@ impl Problem {
     /// The options that are not skipped.
     #[inline]
     pub fn options(&self) -> impl Iterator<Item = (OptionId, &[Entry])> + Clone {
-        (0..self.ends.len() as OptionId)
-            .map(|option| (option, self.option(option)))
+        let mut start = 0;
+        (0..)
+            .zip(&self.ends)
+            .map(move |(option, &end)| {
+                (option, &self.entries[std::mem::replace(&mut start, end) as usize..end as usize])
+            })
             .filter(|(_, entries)| !entries.is_empty())
     }
 

@@ -23,5 +23,5 @@ pub use num_bigint::BigUint;
 pub use puzzle::Puzzle;
 pub use recipe::{Format, Recipe, unreadable};
 pub use searching::Selection;
-pub use stored::{Checkpoint, Flaw, Jobs, Mismatch, Sealed, sha256};
+pub use stored::{Checkpoint, Flaw, Jobs, Mismatch, Sealed, Seen, Witness, sha256};
 pub use symmetry::Symmetry;

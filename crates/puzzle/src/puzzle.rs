@@ -7,6 +7,7 @@ use exacta_matrix::write::Named;
 use exacta_matrix::{Clue, Names, Problem, Sense};
 use exacta_solver::{Engine, Settings};
 
+use crate::Witness;
 use crate::listing::Listing;
 use crate::searching::Searching;
 
@@ -18,6 +19,8 @@ pub struct Puzzle {
     pub(crate) settings: Settings,
     pub(crate) searching: Searching,
     pub(crate) listing: Listing,
+    /// What a spec was compiled from besides its text, unless a param varies.
+    pub(crate) inputs: Option<Arc<(Params, Arc<Witness>)>>,
     /// Says whether to give up. It is asked between the slices of a search.
     pub(crate) stop: Option<Box<dyn Fn() -> bool + Send>>,
 }
@@ -69,9 +72,15 @@ impl Puzzle {
         files: Arc<dyn Files>,
         params: &Params,
     ) -> Result<Self, Report> {
-        let instance = Instance::compile(source, files, params)?;
+        let witness = params.varying.is_none().then(|| Arc::new(Witness::new(files.clone())));
+        let instance =
+            Instance::compile(source, witness.clone().map_or(files, |witness| witness), params)?;
         let model = instance.model().clone();
-        Ok(Self::new(model.problem().clone(), model, Origin::Spec(Box::new(instance))))
+        let inputs = witness.map(|witness| Arc::new((params.clone(), witness)));
+        Ok(Self {
+            inputs,
+            ..Self::new(model.problem().clone(), model, Origin::Spec(Box::new(instance)))
+        })
     }
 
     /// With no clues and no warnings.
@@ -100,6 +109,7 @@ impl Puzzle {
             origin,
             settings,
             listing: Listing::default(),
+            inputs: None,
             stop: None,
         }
     }
@@ -150,6 +160,11 @@ impl Puzzle {
     pub fn set_memory(&mut self, bytes: usize) {
         self.settings.memory = bytes;
         self.searching = Searching::new(&self.problem, self.settings);
+    }
+
+    /// The files that a spec has read so far.
+    pub fn witness(&self) -> Option<&Witness> {
+        self.inputs.as_deref().map(|(_, witness)| &**witness)
     }
 
     /// Without its clues.

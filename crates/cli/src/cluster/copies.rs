@@ -1,13 +1,12 @@
 //! A folder's own copies of the input and of every file that it reads, each named by its SHA-256.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
 
-use exacta::engine::limits::MAX_DATA_BYTES;
-use exacta::engine::{File, FileError, Files, Puzzle, Recipe, Report, sha256, unreadable};
+use exacta::engine::{
+    File, FileError, Files, Puzzle, Recipe, Report, Seen, Witness, sha256, unreadable,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::args::InputArgs;
@@ -44,6 +43,14 @@ impl Copies {
         fs::write(self.folder.join(&copy.sha256), bytes).map(|()| copy)
     }
 
+    pub fn add_all(&self, witness: Option<&Witness>) -> io::Result<Vec<Copy>> {
+        let seen = witness.map(|witness| witness.seen().clone()).unwrap_or_default();
+        let number = |file: &Seen| {
+            1 + seen.values().take_while(|other| other.identity != file.identity).count()
+        };
+        seen.iter().map(|(path, file)| self.add(path, number(file), &file.bytes)).collect()
+    }
+
     pub fn read(&self, copy: &Copy) -> io::Result<Vec<u8>> {
         let name = Path::new(&copy.sha256).file_name().unwrap_or_default();
         let bytes = fs::read(self.folder.join(name))?;
@@ -74,60 +81,24 @@ impl Files for Copies {
     }
 }
 
-/// A puzzle, and all that was read for it.
+/// A puzzle, and its input.
 pub struct Recording {
     pub puzzle: Puzzle,
     pub(super) recipe: Recipe,
     pub(super) input: Vec<u8>,
-    pub(super) recorder: Arc<Recorder>,
 }
 
 impl Recording {
     pub fn new(args: &InputArgs) -> Result<Self, Report> {
         let (recipe, mut file) = args.recipe()?;
-        let recorder = Arc::new(Recorder { source: recipe.files.clone(), seen: Mutex::default() });
-        let (recipe, mut input) = (Recipe { files: recorder.clone(), ..recipe }, Vec::new());
+        let mut input = Vec::new();
         file.read_to_end(&mut input).map_err(|error| unreadable(&recipe.name, error))?;
-        Ok(Self { puzzle: recipe.puzzle(&input[..])?, recipe, input, recorder })
+        Ok(Self { puzzle: recipe.puzzle(&input[..])?, recipe, input })
     }
 }
 
 impl Loaded for Recording {
     fn puzzle(&mut self) -> Option<&mut Puzzle> {
         Some(&mut self.puzzle)
-    }
-}
-
-/// Keeps what is read through it.
-pub(super) struct Recorder {
-    source: Arc<dyn Files>,
-    /// The identity and the content, by path.
-    seen: Mutex<BTreeMap<String, (String, Arc<[u8]>)>>,
-}
-
-impl Recorder {
-    pub(super) fn save(&self, copies: &Copies) -> io::Result<Vec<Copy>> {
-        let seen = self.seen.lock().expect("no thread has panicked");
-        let number =
-            |identity| 1 + seen.values().take_while(|(other, _)| other != identity).count();
-        seen.iter()
-            .map(|(path, (identity, bytes))| copies.add(path, number(identity), bytes))
-            .collect()
-    }
-}
-
-impl Files for Recorder {
-    fn open(&self, path: &Path) -> Result<File<'_>, FileError> {
-        let File { identity, content } = self.source.open(path)?;
-        let mut bytes = Vec::new();
-        // Enough for the reader to see that a file is too large, in UTF-16 too.
-        content
-            .take(2 * MAX_DATA_BYTES as u64 + 8)
-            .read_to_end(&mut bytes)
-            .map_err(FileError::Io)?;
-        let mut seen = self.seen.lock().expect("no thread has panicked");
-        let (identity, bytes) =
-            seen.entry(path.to_string_lossy().into()).or_insert((identity, bytes.into())).clone();
-        Ok(File { identity, content: Box::new(Cursor::new(bytes)) })
     }
 }

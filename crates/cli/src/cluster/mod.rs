@@ -93,6 +93,7 @@ pub fn unwritable(path: &Path, error: io::Error) -> Report {
 
 fn flawed(flaw: Flaw) -> &'static str {
     match flaw {
+        Flaw::Empty => "is empty",
         Flaw::OtherFormat => "is not Exacta's",
         Flaw::Damaged => "is damaged",
         Flaw::LaterVersion => "is from a later Exacta",
@@ -115,7 +116,7 @@ impl JobFolder {
 
     pub fn create(
         root: &Path,
-        Recording { recipe, input, recorder, .. }: &Recording,
+        Recording { recipe, input, puzzle }: &Recording,
         purpose: Purpose,
         jobs: Vec<Checkpoint>,
         script: &str,
@@ -125,7 +126,8 @@ impl JobFolder {
             fs::create_dir_all(root)?;
             // Of two runs that found the folder empty, only one gets past this.
             let copies = Copies::create(root)?;
-            let (input, files) = (copies.add(&recipe.name, 0, input)?, recorder.save(&copies)?);
+            let (input, files) =
+                (copies.add(&recipe.name, 0, input)?, copies.add_all(puzzle.witness())?);
             let sums = [&input].into_iter().chain(&files).map(|copy| copy.sha256.clone());
             let sums = sums.chain(jobs.iter().map(|job| sha256(job.to_bytes())));
             let manifest = Manifest {

@@ -43,9 +43,11 @@ impl Run<'_> {
         JobFolder::create(&args.out, input, args.purpose(), jobs, &script)?;
 
         let mut lines = vec![format!("wrote {}", plural(args.jobs, "job"))];
-        lines.extend(is_counted.then(|| {
-            "the search ended while it was being split, so they have nothing left to do".into()
-        }));
+        lines.extend(
+            is_counted.then(|| {
+                "the search ended while it was being split, so each will end at once".into()
+            }),
+        );
         lines.extend(has_whole_count.then(|| "a count by memory or by parts is in one job, since dividing it would make it far slower".into()));
         lines.extend((input.puzzle.has_objective() && args.purpose() != Purpose::Optimum).then(
             || {
@@ -78,7 +80,8 @@ impl Run<'_> {
             )
             .into());
         }
-        let first = puzzle.first_checkpoint(String::new());
+        let (goal, selection) = folder.manifest.purpose.search();
+        let first = puzzle.first_checkpoint(String::new(), selection)?;
         let refusal = |why: String, stage| {
             let help = if stage == Stage::Jobs {
                 "copy the whole folder again"
@@ -98,7 +101,6 @@ impl Run<'_> {
         let state =
             read(Stage::Progress)?.map_or_else(|| read(Stage::Jobs)?.ok_or_else(missing), Ok)?;
         folder.prepare()?;
-        let (goal, selection) = folder.manifest.purpose.search();
         puzzle.resume(goal, selection, &state)?;
         self.limits.set_attentive(true);
         let mut saver = Saver::unlocked(folder.path(Stage::Progress, job), period, state);
@@ -130,8 +132,11 @@ impl Run<'_> {
     }
 }
 
-fn sum_of_results(folder: &JobFolder, puzzle: &Puzzle) -> Result<Checkpoint, Report> {
-    let (first, jobs) = (puzzle.first_checkpoint(String::new()), folder.manifest.jobs);
+fn sum_of_results(folder: &JobFolder, puzzle: &mut Puzzle) -> Result<Checkpoint, Report> {
+    let (first, jobs) = (
+        puzzle.first_checkpoint(String::new(), folder.manifest.purpose.search().1)?,
+        folder.manifest.jobs,
+    );
     let (mut results, mut missing, mut wrong) = (Vec::new(), Vec::new(), Vec::new());
     for job in 1..=jobs {
         match folder.read(Stage::Results, job, &first) {

@@ -25,7 +25,6 @@ pub struct Request<'a> {
     pub output: Option<&'a Path>,
     /// The file and the period.
     pub checkpoint: Option<(&'a Path, Duration)>,
-    params: &'a [(String, String)],
     solve: Option<&'a SolveArgs>,
 }
 
@@ -40,7 +39,7 @@ impl<'a> Request<'a> {
             counts: true,
             output: None,
             checkpoint: None,
-            params: &[],
+
             solve: None,
         }
     }
@@ -60,7 +59,7 @@ impl<'a> Request<'a> {
         let input = command.input();
         let reader = input.reader()?;
         let is_batch = input.each.is_some() || reader == Reader::Cases;
-        let plain = Self { is_batch, params: &input.params, ..Self::plain(reader, Selection::All) };
+        let plain = Self { is_batch, ..Self::plain(reader, Selection::All) };
         let request = match command {
             Ask::Solve(solve) => {
                 let most = solve.most.map_or(if solve.all { u64::MAX } else { 1 }, u64::from);
@@ -101,6 +100,18 @@ impl<'a> Request<'a> {
             || matches!(command, Ask::Compile { .. });
         if reader == Reader::Cases && asks_more {
             Err(one_answer_each())
+        } else if let Some(output) = request.output
+            && let Some(other) = request
+                .checkpoint
+                .map(|(path, _)| path)
+                .into_iter()
+                .chain([&*input.file])
+                .find(|other| is_same_file(output, other))
+        {
+            Err(usage(
+                format!("`--output` would overwrite {}", other.display()),
+                "name another file",
+            ))
         } else if request.format == Some(Format::Svg) && request.checkpoint.is_some() {
             Err(usage(
                 "an SVG sheet is written only at the end, so it cannot be resumed".into(),
@@ -121,9 +132,8 @@ impl<'a> Request<'a> {
         }
     }
 
-    /// What a checkpoint must have been made for. Only a `check` can read a param that the problem
-    /// does not show.
-    pub fn question(&self, is_checked: bool) -> String {
+    /// What a checkpoint must have been made for.
+    pub fn question(&self) -> String {
         let mut words = vec![if self.solve.is_some() { "solve" } else { "count" }.to_owned()];
         if let Some(solve) = self.solve {
             words.extend(solve.most.map(|most| format!("-n {most}")));
@@ -141,12 +151,6 @@ impl<'a> Request<'a> {
         }
         words
             .extend((self.selection == Selection::UpToSymmetry).then(|| "--up-to-symmetry".into()));
-        words.extend(
-            self.params
-                .iter()
-                .filter(|_| is_checked)
-                .map(|(name, value)| format!("-D {name}={value}")),
-        );
         words.join(" ")
     }
 }
@@ -166,4 +170,13 @@ fn one_answer_each() -> Report {
         "a file of cases gets one answer for each case".into(),
         "save one case as a .matrix file to do more with it",
     )
+}
+
+/// Neither has to exist.
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    let real = |path: &Path| {
+        let folder = || Path::new(".").join(path.parent()?).canonicalize().ok();
+        path.canonicalize().ok().or_else(|| Some(folder()?.join(path.file_name()?)))
+    };
+    real(a).is_some_and(|a| Some(a) == real(b))
 }

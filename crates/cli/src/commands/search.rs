@@ -29,6 +29,10 @@ impl Run<'_> {
         // A run that is taken up again may have shown all that are wanted. An optimum is shown anew.
         let earlier =
             u64::try_from(puzzle.found()).ok().filter(|_| saver.is_some() && prints).unwrap_or(0);
+        if earlier > 0 {
+            self.messenger
+                .summary(&format!("earlier runs have shown {}", plural(earlier, "solution")));
+        }
         let outcome = self.advance(puzzle, most.saturating_sub(earlier), prints, saver.as_mut());
         let stats = puzzle.stats();
         self.totals += stats;
@@ -40,12 +44,7 @@ impl Run<'_> {
     fn begin(&mut self, puzzle: &mut Puzzle, goal: Goal) -> Result<Option<Saver>, Failure> {
         let Request { selection, checkpoint, output, .. } = self.request;
         let saver = checkpoint.map(|(path, period)| {
-            puzzle.check_storable(selection)?;
-            Saver::open(
-                path,
-                period,
-                puzzle.first_checkpoint(self.request.question(puzzle.filters_covers())),
-            )
+            Saver::open(path, period, puzzle.first_checkpoint(self.request.question(), selection)?)
         });
         let saver = saver.transpose()?;
         match saver.as_ref().map(|saver| &saver.checkpoint).or(self.merged.as_ref()) {

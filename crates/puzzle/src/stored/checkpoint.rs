@@ -1,5 +1,7 @@
 //! A search as text. It names options by their numbers, and nothing of the solver.
 
+use std::collections::BTreeMap;
+
 use exacta_matrix::OptionId;
 use exacta_solver::{Fraction, Hint, Ledger, Lot, Scope, Task, Turn};
 use itertools::Itertools;
@@ -16,6 +18,7 @@ pub struct Checkpoint {
     pub output_bytes: u64,
     pub(super) problem: String,
     pub(super) options: usize,
+    pub(super) files: BTreeMap<String, String>,
     pub(super) ledger: Ledger,
 }
 
@@ -25,6 +28,8 @@ pub struct Checkpoint {
 struct Stored {
     problem: String,
     question: String,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    files: BTreeMap<String, String>,
     output_bytes: u64,
     done: String,
     plain: String,
@@ -150,6 +155,7 @@ impl Checkpoint {
         let stored = Stored {
             problem: self.problem.clone(),
             question: self.question.clone(),
+            files: self.files.clone(),
             output_bytes: self.output_bytes,
             done: done.to_string(),
             plain: plain.to_string(),
@@ -188,7 +194,7 @@ impl Checkpoint {
             })
         };
         let ledger = ledger().ok_or(Mismatch::Flawed(Flaw::Damaged))?;
-        Ok(Self { output_bytes: stored.output_bytes, ledger, ..self.clone() })
+        Ok(Self { output_bytes: stored.output_bytes, files: stored.files, ledger, ..self.clone() })
     }
 }
 

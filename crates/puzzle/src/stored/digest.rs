@@ -1,5 +1,8 @@
 //! Tells one problem from another.
 
+use std::collections::BTreeMap;
+
+use exacta_compiler::Symmetry;
 use exacta_matrix::{Clue, OptionId};
 use exacta_solver::Goal;
 use sha2::{Digest, Sha256};
@@ -9,7 +12,7 @@ use crate::Puzzle;
 
 impl Puzzle {
     /// Of all that decides the solutions. Stored checkpoints depend on its every byte.
-    pub(super) fn digest(&self) -> String {
+    pub(super) fn digest(&self, symmetries: &[Symmetry]) -> String {
         let mut hasher = Sha256::new();
         let mut add =
             |numbers: &[u64]| numbers.iter().for_each(|number| hasher.update(number.to_le_bytes()));
@@ -44,9 +47,23 @@ impl Puzzle {
             }
             .map(u64::from));
         }
-        // What a check means is in the spec's text.
+        for line in symmetries {
+            add(&[u64::MAX, line.items.len() as u64, line.options.len() as u64]);
+            line.items
+                .iter()
+                .chain(&line.options)
+                .for_each(|&(from, to)| add(&[from.into(), to.into()]));
+        }
+        // What a check means is in the spec's text and params.
         if let Some(spec) = self.origin.spec().filter(|_| query.checked) {
             spec.model().sources().texts().for_each(|text| hasher.update(text));
+            let params = self.inputs.iter().flat_map(|inputs| &inputs.0.values);
+            for text in
+                BTreeMap::from_iter(params.cloned()).iter().flat_map(|(name, value)| [name, value])
+            {
+                hasher.update((text.len() as u64).to_le_bytes());
+                hasher.update(text);
+            }
         }
         hex(hasher)
     }

@@ -20,14 +20,13 @@ pub struct Jobs {
 impl Puzzle {
     /// Splits a count, or with [`Goal::List`] the search for one optimum.
     pub fn split(&mut self, goal: Goal, selection: Selection, jobs: usize) -> Result<Jobs, Report> {
-        self.check_storable(selection)?;
+        let first = self.first_checkpoint(String::new(), selection)?;
         let symmetry = self.symmetry_for(selection)?;
         let origin = self.origin.clone();
         let query = origin.query_for(goal, selection, symmetry.as_ref());
         let split =
             self.searching.search.split(query, jobs, &mut |solution| self.origin.passes(solution));
         let split = split.map_err(|halt| self.tell(halt))?;
-        let first = self.first_checkpoint(String::new());
         let job = |job: exacta_solver::Job| {
             (Checkpoint { ledger: job.ledger, ..first.clone() }, job.work)
         };

@@ -5,7 +5,9 @@ mod digest;
 mod jobs;
 mod resuming;
 mod sealed;
+mod witness;
 
 pub use checkpoint::{Checkpoint, Mismatch};
 pub use jobs::Jobs;
 pub use sealed::{Flaw, Sealed, sha256};
+pub use witness::{Seen, Witness};

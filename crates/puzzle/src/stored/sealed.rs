@@ -8,6 +8,7 @@ use sha2::{Digest, Sha256};
 /// Why a stored file cannot be used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flaw {
+    Empty,
     OtherFormat,
     Damaged,
     LaterVersion,
@@ -33,7 +34,9 @@ pub trait Sealed: Serialize + DeserializeOwned {
 
     fn unseal(bytes: &[u8]) -> Result<Self, Flaw> {
         let head = head(Self::FORMAT);
-        bytes.strip_prefix(head.as_bytes()).ok_or(Flaw::OtherFormat)?;
+        if !bytes.starts_with(head.as_bytes()) {
+            return Err(if bytes.is_empty() { Flaw::Empty } else { Flaw::OtherFormat });
+        }
         let text = str::from_utf8(bytes).map_err(|_| Flaw::Damaged)?;
         let line = match text.lines().collect::<Vec<_>>()[..] {
             [line, sum] if sha256(line) == sum => line,

@@ -38,8 +38,10 @@ pub struct Matrix {
     pub heaviest: Vec<u32>,
     pub size: Size,
     /// The *slot* of each entry: its item if it has no colour, else a number past the items that
-    /// stands for the item in that colour. Empty if no entry has one.
+    /// stands for the item in that colour.
     slots: Vec<u32>,
+    /// The item of each slot past the items.
+    colored: Vec<ItemId>,
     /// Whether some option is above a ceiling on its own.
     may_overfill: bool,
     pub slot_count: usize,
@@ -50,23 +52,25 @@ impl Matrix {
     pub fn new(problem: Arc<Problem>, settings: &Settings) -> Self {
         let quota = |item: &exacta_matrix::Item| Quota { need: item.min(), room: item.max() };
         let quotas: Vec<Quota> = problem.items().iter().map(quota).collect();
-        let mut colored = FxHashMap::default();
-        let mut slot = |entry: &Entry| {
-            let next = (quotas.len() + colored.len()) as u32;
-            if entry.color() == NO_COLOR {
-                entry.item
-            } else {
-                *colored.entry(*entry).or_insert(next)
+        let mut slots: Vec<u32> = problem.entries().iter().map(|entry| entry.item).collect();
+        let (mut colored, mut numbers) = (Vec::new(), FxHashMap::<Entry, u32>::default());
+        for (slot, entry) in
+            slots.iter_mut().zip(if problem.has_colors() { problem.entries() } else { &[] })
+        {
+            if entry.color() != NO_COLOR {
+                *slot = *numbers.entry(*entry).or_insert_with(|| {
+                    colored.push(entry.item);
+                    (quotas.len() + colored.len() - 1) as u32
+                });
             }
-        };
-        let all = problem.entries().iter();
-        let slots = if problem.has_colors() { all.map(&mut slot).collect() } else { Vec::new() };
+        }
         let heaviest = problem.heaviest();
         let mut matrix = Self {
             slots,
             may_overfill: !heaviest.is_empty() || quotas.iter().any(|quota| quota.room == 0),
             heaviest,
             slot_count: quotas.len() + colored.len(),
+            colored,
             size: Size {
                 items: quotas.iter().filter(|quota| quota.need > 0).count(),
                 ..Size::default()
@@ -75,9 +79,11 @@ impl Matrix {
             quotas,
             bitset_options: settings.bitset_options,
         };
-        let sizes = matrix.usable().map(|option| matrix.problem.option(option).len());
-        (matrix.size.options, matrix.size.entries) =
-            sizes.fold((0, 0), |(options, entries), size| (options + 1, entries + size));
+        matrix.size.options = matrix.usable().count();
+        matrix.size.entries = match matrix.may_overfill {
+            true => matrix.usable().map(|option| matrix.slots(option).len()).sum(),
+            false => matrix.slots.len(),
+        };
         matrix
     }
 
@@ -89,14 +95,13 @@ impl Matrix {
             .map(|(id, _)| id)
     }
 
-    /// Gives `visit` the item and the slot of each entry of an option.
     #[inline(always)]
-    pub fn for_each_slot(&self, option: OptionId, mut visit: impl FnMut(ItemId, u32)) {
-        let entries = self.problem.option(option).iter();
-        match self.slots.get(self.problem.entry_range(option)) {
-            Some(slots) => entries.zip(slots).for_each(|(entry, &slot)| visit(entry.item, slot)),
-            None => entries.for_each(|entry| visit(entry.item, entry.item)),
-        }
+    pub fn slots(&self, option: OptionId) -> &[u32] {
+        &self.slots[self.problem.entry_range(option)]
+    }
+
+    pub fn item_of(&self, slot: u32) -> ItemId {
+        (slot as usize).checked_sub(self.quotas.len()).map_or(slot, |past| self.colored[past])
     }
 
     /// Whether a node of this size is searched faster as bitsets, and they fit in memory.

@@ -68,7 +68,7 @@ impl Auto {
         let mut tables = Tables::new(&settings);
         let sparse = if matrix.suits_bitsets(matrix.size) {
             let mut options = Vec::with_capacity(matrix.size.options);
-            options.extend(matrix.usable());
+            matrix.usable().for_each(|option| options.push(option));
             tables.build(&matrix, options, 0..matrix.quotas.len() as u32, &matrix.quotas);
             None
         } else {

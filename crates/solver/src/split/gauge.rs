@@ -61,6 +61,9 @@ pub struct Gauge {
     distinct: Option<(Arc<[bool]>, Trail)>,
     rng: Rng,
     pub spent: u64,
+    /// The most work for one look at the tree, and whether one has taken that.
+    patience: u64,
+    pub is_slow: bool,
 }
 
 impl Gauge {
@@ -90,6 +93,8 @@ impl Gauge {
             orderly,
             rng: Rng::with_seed(1),
             spent: 0,
+            patience: settings.solo_work.saturating_mul(20).max(1_000_000),
+            is_slow: false,
         }
     }
 
@@ -116,11 +121,11 @@ impl Gauge {
         let (until, mut dives, mut sum) = (self.spent + effort, 0, 0.0);
         let mut diver = Diver::new(self.rng.u64(..), 1e100);
         diver.grace = effort / 4;
-        while dives < FEWEST_DIVES || self.spent < until {
+        while dives == 0 || !self.is_slow && (dives < FEWEST_DIVES || self.spent < until) {
             let (estimate, cost) = match &mut self.tree {
                 Some(tree) => {
                     let before = tree.stats().work;
-                    (tree.dive(&task, &mut self.rng), tree.stats().work - before)
+                    (tree.dive(&task, &mut self.rng, self.patience), tree.stats().work - before)
                 }
                 None => (
                     self.auto.dive(&task, 1.0, &mut self.lore, &mut diver).work,
@@ -128,6 +133,7 @@ impl Gauge {
                 ),
             };
             (dives, sum, self.spent) = (dives + 1, sum + estimate, self.spent + cost + 1000);
+            self.is_slow |= self.tree.is_some() && cost >= self.patience;
             diver.enough = 2.0 * sum / f64::from(dives) / diver.grace.max(1) as f64;
         }
         let (sum, dives) = (sum / gain + piece.work * f64::from(piece.dives), dives + piece.dives);
@@ -151,11 +157,21 @@ impl Gauge {
         Some([with, without])
     }
 
+    /// `None` without a tree. One whose first branch takes too long is dropped.
+    fn tree_choice(&mut self, task: &Task) -> Option<Option<OptionId>> {
+        let tree = self.tree.as_mut()?;
+        let before = tree.stats().work;
+        let (choice, cost) = (tree.first_choice(task, self.patience), tree.stats().work - before);
+        self.spent += cost;
+        if cost >= self.patience {
+            (self.tree, self.is_slow) = (None, true);
+        }
+        self.tree.as_ref().map(|_| choice)
+    }
+
     fn choice(&mut self, task: &Task) -> Option<OptionId> {
-        let own = match &mut self.tree {
-            Some(tree) => tree.first_choice(task),
-            None => self.auto.first_choice(task, &self.lore),
-        };
+        let own =
+            self.tree_choice(task).unwrap_or_else(|| self.auto.first_choice(task, &self.lore));
         let Some((distinct, trail)) = &mut self.distinct else { return own };
         own.filter(|&option| distinct[option as usize]).or_else(|| {
             let root = trail.settle(task, &mut self.spent)?;

@@ -31,8 +31,8 @@ const MANY_PIECES: f64 = 50_000.0;
 const LAST_DIVES: u32 = 8;
 /// In units of the solo work: a longer job plans for itself.
 const LONGEST_HINTED: f64 = 100.0;
-/// In units of the solo work: after this, or at most ten times this, the halves of a search for the
-/// best are taken to be equal, since its dives are slow.
+/// In units of the solo work: about what the dives of a search for the best may take. They are slow,
+/// so after that the halves of a piece are taken to be equal.
 const DIVING: f64 = 400.0;
 /// The share of the search that may go to estimates.
 const SHARE: f64 = 0.03;
@@ -178,8 +178,17 @@ fn refine(
         (sample_work as f64, FEWEST_PIECES)
     };
     let first = sample_work / roots.len().max(1) as u64;
-    let mut open: BinaryHeap<Piece> =
-        roots.into_iter().map(|piece| gauges[piece.gauge].weigh(piece, first)).collect();
+    let mut last = 1.0;
+    let weighed = |piece: Piece| {
+        let gauge = &mut gauges[piece.gauge];
+        let is_spent = is_priced
+            && (gauge.is_slow || gauge.spent as f64 > DIVING.min(20.0 * jobs) * solo_work);
+        let piece =
+            if is_spent { Piece { work: last, ..piece } } else { gauge.weigh(piece, first) };
+        last = piece.work;
+        piece
+    };
+    let mut open: BinaryHeap<Piece> = roots.into_iter().map(weighed).collect();
     let (mut closed, mut total) = (Vec::<Piece>::new(), 0.0);
     let most = open.len()
         + (4.0 * (jobs * FEWEST_PIECES).max(MANY_PIECES.min(jobs * MOST_PIECES))) as usize;
@@ -201,9 +210,10 @@ fn refine(
         let size = total / jobs / each.max(fewest).min(MOST_PIECES);
         let effort = ((SHARE * size / 3.0) as u64).min(2 * sample_work);
         let (gauge, before) = (&mut gauges[piece.gauge], piece.work);
-        let may_dive = !is_priced
-            || (gauge.spent as f64)
-                < (SHARE * total).clamp(DIVING * solo_work, 10.0 * DIVING * solo_work);
+        let budget = (SHARE * total / solo_work.max(1.0))
+            .clamp(DIVING.min(20.0 * jobs), 10.0 * DIVING)
+            * solo_work;
+        let may_dive = !is_priced || !gauge.is_slow && (gauge.spent as f64) < budget;
         let halves = (piece.work > size).then(|| gauge.halve(&piece)).flatten();
         let next = match halves {
             Some(halves) => Vec::from(halves),

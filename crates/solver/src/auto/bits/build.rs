@@ -25,7 +25,7 @@ struct Slot {
     kills: bool,
     /// The table's number for the item.
     column: u32,
-    /// Those that have the item, in any colour.
+    /// The number that have it. An item that has a column has no colours.
     options: u32,
 }
 
@@ -39,50 +39,48 @@ impl Slots {
     pub fn effect(&self, matrix: &Matrix, option: OptionId, kills: &mut [u64], covers: &mut [u64]) {
         kills.fill(0);
         covers.fill(0);
-        matrix.for_each_slot(
-            option,
-            #[inline(always)]
-            |_, id| {
-                let position = self.positions[id as usize] as usize;
-                let slot = &self.present[position];
-                if slot.kills {
-                    let mask = row(&self.masks, position, kills.len());
-                    for (word, mask) in kills.iter_mut().zip(mask) {
-                        *word |= mask;
-                    }
+        for &id in matrix.slots(option) {
+            let position = self.positions[id as usize] as usize;
+            let slot = &self.present[position];
+            if slot.kills {
+                let mask = row(&self.masks, position, kills.len());
+                for (word, mask) in kills.iter_mut().zip(mask) {
+                    *word |= mask;
                 }
-                if slot.column != ABSENT {
-                    words::set(covers, slot.column as usize);
-                }
-            },
-        );
+            }
+            if slot.column != ABSENT {
+                words::set(covers, slot.column as usize);
+            }
+        }
     }
 
-    /// Gives `visit` the table's items that an option has.
+    /// The table's items that an option has.
     #[inline(always)]
-    pub fn for_each_column(&self, matrix: &Matrix, option: OptionId, mut visit: impl FnMut(u32)) {
-        matrix.for_each_slot(option, |_, id| {
-            let column = self.present[self.positions[id as usize] as usize].column;
-            if column != ABSENT {
-                visit(column);
-            }
+    pub fn columns(&self, matrix: &Matrix, option: OptionId) -> impl Iterator<Item = u32> {
+        let column = |&id: &u32| self.present[self.positions[id as usize] as usize].column;
+        matrix.slots(option).iter().map(column).filter(|&column| column != ABSENT)
+    }
+
+    #[inline(always)]
+    fn add(&mut self, id: u32, item: ItemId, quotas: &[Quota]) {
+        self.positions[id as usize] = self.present.len() as u32;
+        self.present.push(Slot {
+            id,
+            item,
+            kills: quotas[item as usize].room == 1,
+            column: ABSENT,
+            options: 0,
         });
     }
 
-    #[inline(always)]
-    fn slot(&mut self, id: u32, item: ItemId, quotas: &[Quota]) -> &mut Slot {
-        let position = &mut self.positions[id as usize];
-        if *position == ABSENT {
-            *position = self.present.len() as u32;
-            self.present.push(Slot {
-                id,
-                item,
-                kills: quotas[item as usize].room == 1,
-                column: ABSENT,
-                options: 0,
-            });
+    #[inline(never)]
+    fn add_late(&mut self, id: u32, matrix: &Matrix, quotas: &[Quota], words: usize) {
+        let item = matrix.item_of(id);
+        if item != id && self.positions[item as usize] == ABSENT {
+            self.add(item, item, quotas);
         }
-        &mut self.present[*position as usize]
+        self.add(id, item, quotas);
+        self.masks.resize(self.present.len() * words, 0);
     }
 
     fn collect(
@@ -95,35 +93,30 @@ impl Slots {
     ) {
         self.present.drain(..).for_each(|slot| self.positions[slot.id as usize] = ABSENT);
         self.positions.resize(matrix.slot_count, ABSENT);
-        needy.for_each(|item| _ = self.slot(item, item, quotas));
-        for &option in options {
-            matrix.for_each_slot(option, |item, id| {
-                self.slot(item, item, quotas).options += 1;
-                if id != item {
-                    self.slot(id, item, quotas);
-                }
-            });
-        }
+        needy.for_each(|item| self.add(item, item, quotas));
         self.masks.clear();
         self.masks.resize(self.present.len() * words, 0);
-        let (masks, positions) = (&mut self.masks[..], &self.positions[..]);
         for (index, &option) in options.iter().enumerate() {
-            let mut mark = |id: u32| {
-                masks[positions[id as usize] as usize * words + index / 64] |= 1 << (index % 64)
-            };
-            matrix.for_each_slot(option, |item, id| {
-                mark(item);
-                if id != item {
-                    mark(id);
+            let (word, bit) = (index / 64, 1 << (index % 64));
+            for &id in matrix.slots(option) {
+                if self.positions[id as usize] == ABSENT {
+                    self.add_late(id, matrix, quotas, words);
                 }
-            });
+                let position = self.positions[id as usize] as usize;
+                self.masks[position * words + word] |= bit;
+                self.present[position].options += 1;
+            }
         }
-        for (position, slot) in
-            self.present.iter().enumerate().filter(|(_, slot)| slot.id != slot.item)
-        {
-            let whole = self.positions[slot.item as usize] as usize;
-            for word in 0..words {
-                self.masks[position * words + word] ^= self.masks[whole * words + word];
+        // An item's mask gains those of its colours, and each of those then becomes the rest of it.
+        for gathers in [true, false].into_iter().filter(|_| matrix.problem.has_colors()) {
+            for (own, slot) in
+                self.present.iter().enumerate().filter(|(_, slot)| slot.id != slot.item)
+            {
+                let whole = self.positions[slot.item as usize] as usize;
+                let (to, from) = if gathers { (whole, own) } else { (own, whole) };
+                (0..words).for_each(|word| {
+                    self.masks[to * words + word] ^= self.masks[from * words + word]
+                });
             }
         }
     }

@@ -58,11 +58,7 @@ impl Table {
         {
             return;
         }
-        let columns = |&option: &OptionId| {
-            let mut count = 0usize;
-            slots.for_each_column(matrix, option, |_| count += 1);
-            count
-        };
+        let columns = |&option: &OptionId| slots.columns(matrix, option).count();
         // An option has no more columns than entries, so short ones need no count.
         let long =
             self.options.iter().filter(|&&option| matrix.problem.option(option).len() > LANES);
@@ -73,10 +69,9 @@ impl Table {
         for (own, &option) in
             lanes.as_flattened_mut().chunks_exact_mut(groups * LANES).zip(&self.options)
         {
-            let mut own = own.iter_mut();
-            slots.for_each_column(matrix, option, |item| {
-                own.next().into_iter().for_each(|lane| *lane = item as u16)
-            });
+            for (lane, item) in own.iter_mut().zip(slots.columns(matrix, option)) {
+                *lane = item as u16;
+            }
         }
         (self.tally.items, self.tally.groups) = (lanes, groups);
         self.tally.set.resize(self.words.max(self.item_words), 0);

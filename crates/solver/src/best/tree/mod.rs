@@ -3,12 +3,13 @@
 //! It goes depth first while that stays near the lowest bound, and then jumps to the node with that
 //! bound. A node is dropped, and an option fixed, only on a [`Bound`] that is proved in integers.
 
+mod sampling;
+
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use exacta_matrix::{OptionId, Problem, verify};
-use fastrand::Rng;
 
 use super::bound::Bound;
 use super::branching::{Branch, History};
@@ -146,39 +147,6 @@ impl Tree {
                 .chain(waiting)
                 .collect(),
         )
-    }
-
-    /// Estimates the work of a task from one random path (Knuth, 1975).
-    pub fn dive(&mut self, task: &Task, rng: &mut Rng) -> f64 {
-        let (mut estimate, mut weight, mut mark) = (0.0, 1.0, self.stats().work);
-        self.start(task, Aim::Each);
-        loop {
-            let branches = self.next_branch().is_some();
-            let work = self.stats().work;
-            estimate += weight * (work - std::mem::replace(&mut mark, work)) as f64;
-            if !branches {
-                return estimate;
-            } else if rng.bool() {
-                self.node = None;
-                self.next_node();
-            }
-            weight = (2.0 * weight).min(1e100);
-            self.siblings.clear();
-        }
-    }
-
-    /// The option of a task's first branch.
-    pub fn first_choice(&mut self, task: &Task) -> Option<OptionId> {
-        self.start(task, Aim::Each);
-        self.next_branch()
-    }
-
-    fn next_branch(&mut self) -> Option<OptionId> {
-        while self.siblings.is_empty() {
-            let node = self.node.take()?;
-            self.visit(node, &mut Vec::new());
-        }
-        self.siblings[0].2.decisions().next().map(|(option, _)| option)
     }
 
     /// Just after a start, its root, unless that has no solution.
