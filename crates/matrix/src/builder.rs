@@ -65,13 +65,12 @@ impl Builder {
         self.calls += 1;
         let (items, calls, mut has_primary) = (&self.problem.items[..], self.calls, false);
         let last_met = &mut self.last_met[..items.len()];
-        let mut is_marked = false;
         for (position, entry) in entries.iter().enumerate() {
             let Some(item) = items.get(entry.item as usize) else {
                 return Err(BuildError::UnknownItem { position });
             };
             if entry.mark != Mark::default() {
-                is_marked = true;
+                self.problem.has_weights |= entry.weight() > 1;
                 match (item.is_primary(), entry.color()) {
                     (true, NO_COLOR) | (false, 1..) => {}
                     (true, _) => return Err(BuildError::ColoredPrimary { position }),
@@ -83,10 +82,6 @@ impl Builder {
                 return Err(BuildError::Repeated { first, second: position });
             }
             has_primary |= item.is_primary();
-        }
-        if is_marked {
-            self.problem.has_weights |= entries.iter().any(|entry| entry.weight() > 1);
-            self.problem.has_colors |= entries.iter().any(|entry| entry.color() != NO_COLOR);
         }
         if !has_primary {
             return Err(BuildError::NoPrimary);

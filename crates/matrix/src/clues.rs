@@ -61,7 +61,7 @@ impl Problem {
             items,
             costs: self.costs.clone(),
             has_weights: self.has_weights,
-            has_colors: self.has_colors,
+
             ..Self::default()
         };
         for option in 0..self.option_count() as OptionId {

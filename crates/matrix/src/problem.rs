@@ -123,7 +123,6 @@ pub struct Problem {
     /// Up to the last option whose cost is not 0.
     pub(crate) costs: Vec<i64>,
     pub(crate) has_weights: bool,
-    pub(crate) has_colors: bool,
 }
 
 impl Problem {
@@ -176,10 +175,6 @@ impl Problem {
     /// Wide enough for any set of options.
     pub fn total_cost(&self, options: &[OptionId]) -> i128 {
         options.iter().map(|&option| i128::from(self.cost(option))).sum()
-    }
-
-    pub fn has_colors(&self) -> bool {
-        self.has_colors
     }
 
     /// Those of all options, in order.

@@ -54,8 +54,10 @@ impl Matrix {
         let quotas: Vec<Quota> = problem.items().iter().map(quota).collect();
         let mut slots: Vec<u32> = problem.entries().iter().map(|entry| entry.item).collect();
         let (mut colored, mut numbers) = (Vec::new(), FxHashMap::<Entry, u32>::default());
-        for (slot, entry) in
-            slots.iter_mut().zip(if problem.has_colors() { problem.entries() } else { &[] })
+        // Without an early exit this runs on vectors.
+        let has_colors =
+            problem.entries().iter().fold(false, |any, entry| any | (entry.color() != NO_COLOR));
+        for (slot, entry) in slots.iter_mut().zip(if has_colors { problem.entries() } else { &[] })
         {
             if entry.color() != NO_COLOR {
                 *slot = *numbers.entry(*entry).or_insert_with(|| {
@@ -98,6 +100,10 @@ impl Matrix {
     #[inline(always)]
     pub fn slots(&self, option: OptionId) -> &[u32] {
         &self.slots[self.problem.entry_range(option)]
+    }
+
+    pub fn has_colors(&self) -> bool {
+        !self.colored.is_empty()
     }
 
     pub fn item_of(&self, slot: u32) -> ItemId {

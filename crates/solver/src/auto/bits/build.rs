@@ -108,7 +108,7 @@ impl Slots {
             }
         }
         // An item's mask gains those of its colours, and each of those then becomes the rest of it.
-        for gathers in [true, false].into_iter().filter(|_| matrix.problem.has_colors()) {
+        for gathers in [true, false].into_iter().filter(|_| matrix.has_colors()) {
             for (own, slot) in
                 self.present.iter().enumerate().filter(|(_, slot)| slot.id != slot.item)
             {

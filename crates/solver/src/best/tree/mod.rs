@@ -4,13 +4,14 @@
 //! bound. A node is dropped, and an option fixed, only on a [`Bound`] that is proved in integers.
 
 mod sampling;
+mod waiting;
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use exacta_matrix::{OptionId, Problem, verify};
 
+use self::waiting::Waiting;
 use super::bound::Bound;
 use super::branching::{Branch, History};
 use super::lp::{Basis, Outcome, Simplex};
@@ -18,8 +19,6 @@ use super::{Aim, cover, dominance, total};
 use crate::auto::{Point, Settled, Task, Trail};
 use crate::{Settings, Stats, Step};
 
-/// The bytes of the nodes that wait. With more, the search stays depth first.
-const MOST_WAITING_BYTES: usize = 12 << 20;
 /// The pivots between two looks at the work.
 const PIVOTS: usize = 50;
 const LONG_ROOT: usize = 8 * PIVOTS;
@@ -39,9 +38,7 @@ pub struct Tree {
     /// The decisions since the root, and the siblings along them that have yet to be searched.
     decisions: Decisions,
     siblings: VecDeque<(Point, usize, Node)>,
-    /// By bound, and of equals the latest first.
-    waiting: BTreeMap<(i128, Reverse<u64>), (Decisions, Node)>,
-    waiting_bytes: usize,
+    waiting: Waiting,
     /// A first search among the few options with the lowest reduced costs, which only seeks a cutoff.
     probe: Option<Probe>,
     local: Option<cover::LocalSearch>,
@@ -91,6 +88,7 @@ impl Node {
 
 impl Tree {
     pub fn new(problem: Arc<Problem>, costs: Arc<[i128]>, settings: &Settings) -> Self {
+        let waiting = Waiting::new(problem.items().len());
         Self {
             simplex: Simplex::new(&problem, &costs, settings.level()),
             bound: Bound::new(&costs),
@@ -103,8 +101,7 @@ impl Tree {
             node: None,
             decisions: Vec::new(),
             siblings: VecDeque::new(),
-            waiting: BTreeMap::new(),
-            waiting_bytes: 0,
+            waiting,
             probe: None,
             local: None,
             nodes: 0,
@@ -138,7 +135,7 @@ impl Tree {
             .iter()
             .rev()
             .filter_map(|(_, depth, node)| child(&self.decisions[..*depth], node));
-        let waiting = self.waiting.values().filter_map(|(above, node)| child(above, node));
+        let waiting = self.waiting.iter().filter_map(|(above, node)| child(above, node));
         Some(
             self.node
                 .iter()
@@ -158,7 +155,7 @@ impl Tree {
         self.decisions.clear();
         self.siblings.clear();
         self.waiting.clear();
-        (self.node, self.waiting_bytes) = (None, 0);
+        self.node = None;
     }
 
     pub fn stats(&self) -> Stats {
@@ -176,7 +173,7 @@ impl Tree {
             .iter()
             .map(|(.., node)| node)
             .chain(&self.node)
-            .chain(self.waiting.values().next().map(|(_, node)| node));
+            .chain(self.waiting.iter().next().map(|(_, node)| node));
         open.map(|node| node.least).min().unwrap_or(i128::MAX)
     }
 
@@ -444,11 +441,7 @@ impl Tree {
                 .filter(|(.., node)| node.least <= self.cutoff)
             {
                 self.own_work += 1;
-                self.waiting_bytes += self.bytes(depth);
-                self.waiting.insert(
-                    (node.least, Reverse(self.own_work)),
-                    (self.decisions[..depth].to_vec(), node),
-                );
+                self.waiting.push(self.decisions[..depth].to_vec(), node);
             }
         }
         if let Some((point, depth, node)) = self.siblings.pop_back() {
@@ -459,13 +452,12 @@ impl Tree {
             }
             return true;
         }
-        let Some((_, (decisions, node))) =
-            self.waiting.pop_first().filter(|((least, _), _)| *least <= self.cutoff)
+        let Some((decisions, node)) =
+            self.waiting.pop().filter(|(_, node)| node.least <= self.cutoff)
         else {
             return false;
         };
-        (self.waiting_bytes, self.nodes_at_jump) =
-            (self.waiting_bytes - self.bytes(decisions.len()), self.nodes);
+        self.nodes_at_jump = self.nodes;
         if self.back_to_root() && self.trail.decide(decisions.iter().copied()) {
             self.decisions = decisions;
             self.enter(node);
@@ -473,14 +465,9 @@ impl Tree {
         true
     }
 
-    fn bytes(&self, depth: usize) -> usize {
-        200 + 8 * (depth + self.trail.problem().items().len())
-    }
-
     fn wants_jump(&self) -> bool {
         let Some((_, depth, next)) = self.siblings.back() else { return false };
-        let has_room =
-            self.waiting_bytes + self.siblings.len() * self.bytes(*depth) < MOST_WAITING_BYTES;
+        let has_room = self.waiting.has_room(self.siblings.len(), *depth);
         let is_far = || {
             let lowest = self.least() as f64;
             let has_lasted = self.nodes - self.nodes_at_jump > 30 + 2 * *depth as u64;

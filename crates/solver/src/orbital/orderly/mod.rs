@@ -2,20 +2,22 @@
 //!
 //! Each node ranks some orbits of the elements that fix its required options. A child requires the
 //! root of one orbit and forbids the orbits before it. So each solution's images have paths, and of
-//! those with the earliest path the smallest is the one handed out. The test for that follows the
-//! images down the same path (Linton, 2004), and prunes the nodes on the way too.
+//! those with the earliest path the smallest is the one handed out. The test for that prunes the
+//! nodes on the way too.
 
-use std::cmp::Ordering;
-use std::rc::Rc;
+mod images;
+mod paths;
+
 use std::sync::Arc;
 
 use exacta_matrix::{Clue, OptionId, Problem};
-use exacta_symmetry::{Group, Orbit, Orbits};
+use exacta_symmetry::{Group, Orbit};
 use num_bigint::BigUint;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::images::fixers;
 use crate::auto::{Task, Trail};
-use crate::ledger::{Ledger, Lot, Scope, Turn};
+use crate::ledger::{Ledger, Lot, Turn};
 use crate::residual::Residual;
 use crate::{Goal, Halt, Objective, Query, Search, Settings, Stats, Step};
 
@@ -74,19 +76,6 @@ impl Node {
     }
 }
 
-/// A turn that takes nothing leaves the group as it is, so it joins the next.
-fn shortened(mut turns: Vec<Turn>) -> Vec<Turn> {
-    turns.dedup_by(|next, turn| {
-        let joins = turn.taken.is_none();
-        if joins {
-            turn.avoided.append(&mut next.avoided);
-            turn.taken = next.taken;
-        }
-        joins
-    });
-    turns
-}
-
 impl Orderly {
     /// The query's clues must be built into the problem.
     pub fn new(
@@ -115,67 +104,8 @@ impl Orderly {
         }
     }
 
-    /// All of a search.
-    pub fn whole() -> Ledger {
-        Ledger::new(BigUint::ZERO, [Lot::of(Scope::Path(Vec::new()), [Task::default()])])
-    }
-
     pub fn count(&self) -> BigUint {
         &self.earlier + self.own.solutions
-    }
-
-    pub fn ledger(&self) -> Option<Ledger> {
-        self.objective.is_none().then_some(())?;
-        let turns: Vec<Turn> = self.path.iter().map(|node| node.turn(node.child, true)).collect();
-        let whole = |turns| Lot::of(Scope::Path(shortened(turns)), [Task::default()]);
-        let mut lots = Vec::from_iter(self.next.as_ref().map(|_| whole(turns.clone())));
-        if self.leaf_order.is_some() {
-            let scope = Scope::Path(shortened(turns.clone()));
-            let own = self.leaves.ledger()?.lots.into_iter();
-            lots.extend(own.map(|lot| Lot { scope: scope.clone(), ..lot }));
-        }
-        for (depth, node) in self.path.iter().enumerate().rev() {
-            if node.child + 1 < node.children {
-                lots.push(whole([&turns[..depth], &[node.turn(node.child + 1, false)]].concat()));
-            }
-        }
-        lots.extend(self.lots.iter().rev().cloned());
-        Some(Ledger { plain: self.plain.clone().into(), ..Ledger::new(self.count(), lots) })
-    }
-
-    /// Makes these turns the path, and gives the node at its end unless an image of it comes earlier.
-    pub fn follow(&mut self, turns: &[Turn]) -> Option<(Task, Group)> {
-        self.path.clear();
-        self.next = Some((Task::default(), Group::clone(&self.group)));
-        for Turn { avoided, taken } in turns {
-            let (task, group) = self.next.take()?;
-            let node = Node::new(task, group, avoided.iter().chain(taken));
-            let child = node.orbits.len() - usize::from(taken.is_some());
-            self.path.push(Node { child, children: child + 1, ..node });
-            self.descend();
-        }
-        self.next.take()
-    }
-
-    /// The paths with and without an orbit that the node at the end of these turns would branch on.
-    /// `None` if it is a leaf.
-    pub fn fork(&mut self, turns: &[Turn]) -> Option<[Vec<Turn>; 2]> {
-        let (task, group) = self.follow(turns)?;
-        self.visit(task, group);
-        let node = self.path.get(turns.len())?;
-        Some(
-            [node.turn(0, true), node.turn(1, false)]
-                .map(|turn| shortened([turns, &[turn]].concat())),
-        )
-    }
-
-    fn take_up(&mut self, lot: Lot) {
-        let Scope::Path(turns) = &lot.scope else { return };
-        self.next = self.follow(turns);
-        if let Some((task, group)) = self.next.take_if(|_| lot.whole_weight().is_none()) {
-            let rest = Ledger::new(BigUint::ZERO, [Lot { scope: Scope::All, ..lot }]);
-            self.search_leaf(&task, &group, rest);
-        }
     }
 
     fn search_leaf(&mut self, task: &Task, group: &Group, rest: Ledger) {
@@ -322,69 +252,4 @@ impl Orderly {
         }
         Ok(passes)
     }
-}
-
-/// The number of elements that map the set onto itself, for each that fixes the path's options.
-/// `None` if an image of the set has an earlier path, or the same one and is smaller.
-fn fixers(path: &[Node], set: &[OptionId], work: &mut u64) -> Option<BigUint> {
-    let mut own = set.to_vec();
-    own.sort_unstable();
-    // Which of its options the elements found so far exchange.
-    let (mut count, mut alike) = (BigUint::ONE, Orbits::new(own.len()));
-    let own = Rc::new(own);
-    // The deepest first: an image that equals the set has nothing below it that was not seen there.
-    for (top, node) in path.iter().enumerate().rev() {
-        let leaders = leading(node, &own)?;
-        let Some(orbit) = node.orbits.get(node.child) else { continue };
-        let root =
-            own.binary_search(&orbit.points()[0]).expect("the set has the path's options") as u32;
-        for place in leaders {
-            let mut pending = vec![(top, Some(place), own.clone())];
-            while alike.root(place as u32) != alike.root(root)
-                && let Some((depth, place, image)) = pending.pop()
-            {
-                *work += 100 + 30 * image.len() as u64;
-                let mut image = Rc::unwrap_or_clone(image);
-                place.into_iter().for_each(|place| {
-                    path[depth].orbits[path[depth].child].pull_to_root(image[place], &mut image)
-                });
-                if let Some(node) = path.get(depth + 1) {
-                    let (leaders, image) = (leading(node, &image)?, Rc::new(image));
-                    pending.extend(
-                        leaders.into_iter().map(|place| (depth + 1, Some(place), image.clone())),
-                    );
-                    pending.extend((node.child == node.orbits.len()).then_some((
-                        depth + 1,
-                        None,
-                        image,
-                    )));
-                    continue;
-                }
-                let mut sorted: Vec<(OptionId, u32)> = image.into_iter().zip(0..).collect();
-                sorted.sort_unstable();
-                match sorted.iter().map(|(option, _)| option).cmp(own.iter()) {
-                    Ordering::Less => return None,
-                    Ordering::Equal => {
-                        (0..).zip(sorted).for_each(|(to, (_, from))| alike.join(from, to))
-                    }
-                    Ordering::Greater => {}
-                }
-            }
-        }
-        count *= alike.size(root);
-    }
-    Some(count)
-}
-
-/// The places of the set's options in the orbit of the node's child. `None` if it has one in an
-/// earlier orbit.
-fn leading(node: &Node, set: &[OptionId]) -> Option<Vec<usize>> {
-    let ranked = set
-        .iter()
-        .enumerate()
-        .filter_map(|(place, option)| Some((*node.ranks.get(option)?, place)));
-    ranked
-        .filter(|(rank, _)| *rank <= node.child)
-        .map(|(rank, place)| (rank == node.child).then_some(place))
-        .collect()
 }
