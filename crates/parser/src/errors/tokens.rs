@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use pest::Parser;
 
+use crate::TokenKind;
 use crate::tree::{Grammar, Rule};
 
 #[derive(Clone, Copy)]
@@ -73,23 +74,20 @@ pub struct Context {
 
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str) -> Self {
-        let pairs = Grammar::parse(Rule::tokens, text)
-            .into_iter()
-            .flatten()
-            .flat_map(|all| all.into_inner());
+        let code = crate::tokens(text).into_iter().filter(|token| token.kind != TokenKind::Comment);
         let (mut end, mut line, mut indent) = (0, 0, 0);
-        let token = |pair: pest::iterators::Pair<'a, Rule>| {
-            let start = pair.as_span().start();
+        let token = |crate::Token { range, .. }| {
+            let start = range.start;
             let gap = &text[end..start];
             let starts_line = end == 0 || gap.contains('\n');
             if starts_line {
                 line += 1;
                 indent = gap.len() - gap.rfind('\n').map_or(0, |at| at + 1);
             }
-            end = pair.as_span().end();
-            Token { text: pair.as_str(), start, line, indent, starts_line }
+            end = range.end;
+            Token { text: &text[range], start, line, indent, starts_line }
         };
-        Self { text, all: pairs.map(token).collect() }
+        Self { text, all: code.map(token).collect() }
     }
 
     /// The first token that ends after `offset`.
