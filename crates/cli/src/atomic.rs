@@ -17,6 +17,13 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = File::create_new(&draft)?;
     let written = (|| {
         if let Ok(old) = fs::metadata(path) {
+            // Only root may give a file away, and it is root that would otherwise take one.
+            #[cfg(unix)]
+            {
+                use std::os::unix::fs::{MetadataExt, fchown};
+                let _ = fchown(&file, None, Some(old.gid()));
+                let _ = fchown(&file, Some(old.uid()), None);
+            }
             file.set_permissions(old.permissions())?;
         }
         file.write_all(bytes)?;

@@ -12,6 +12,7 @@ use exacta::engine::{
 use exacta_diagnostic::Lines;
 
 use crate::args::{InputArgs, Reader};
+use crate::tools::watch::trail;
 
 pub enum Input {
     One(Puzzle),
@@ -52,14 +53,25 @@ impl InputArgs {
         }
     }
 
+    /// The files that the command line itself has read.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        let values = self.params.iter().filter_map(|(_, value)| value.strip_prefix('@'));
+        let values = values.filter(|rest| !rest.starts_with('@')).map(Path::new);
+        values.chain(self.each_path()).chain([&*self.file])
+    }
+
+    fn each_path(&self) -> Option<&Path> {
+        self.each.as_ref().map(|(_, file)| Path::new(file.strip_prefix('@').unwrap_or(file)))
+    }
+
     pub fn load(&self) -> Result<Input, Report> {
         let (recipe, input) = self.recipe()?;
         if self.from == Some(Reader::Cases) {
             return Ok(Input::Cases(read::cases(&recipe.name, input)?, recipe));
         }
         let puzzle = recipe.puzzle(input)?;
-        let Some((_, file)) = &self.each else { return Ok(Input::One(puzzle)) };
-        let (name, input) = open(Path::new(file.strip_prefix('@').unwrap_or(file)))?;
+        let Some(path) = self.each_path() else { return Ok(Input::One(puzzle)) };
+        let (name, input) = open(path)?;
         Ok(Input::Each(puzzle, Lines::new(&name, input)))
     }
 
@@ -84,14 +96,7 @@ impl InputArgs {
                 "remove one of them",
             ));
         }
-        let named = self
-            .params
-            .iter()
-            .filter_map(|(_, value)| value.strip_prefix('@'))
-            .chain(self.each.iter().map(|(_, file)| &**file));
-        if named.map(Path::new).chain([&*self.file]).filter(|path| *path == Path::new("-")).count()
-            > 1
-        {
+        if self.paths().filter(|path| *path == Path::new("-")).count() > 1 {
             return Err(usage(
                 "standard input can be read only once".into(),
                 "write `-` in one place only",
@@ -108,7 +113,8 @@ impl InputArgs {
             .params
             .iter()
             .map(|(_, value)| PathBuf::from(value.strip_prefix('@').unwrap_or(value)));
-        let folder = Folder::new(self.file.parent().unwrap_or(Path::new("")), named);
+        let root = self.file.parent().unwrap_or(Path::new(""));
+        let folder = trail::Noting::new(Folder::new(root, named), root);
         Ok((
             Recipe {
                 name,
@@ -136,10 +142,11 @@ fn param_value(typed: &str) -> Result<String, Report> {
 }
 
 /// A file, and what messages call it.
-fn open(path: &Path) -> Result<(String, Box<dyn Read>), Report> {
+pub fn open(path: &Path) -> Result<(String, Box<dyn Read>), Report> {
     if path == Path::new("-") {
         return Ok(("<stdin>".into(), Box::new(io::stdin())));
     }
+    trail::note(path);
     let name = path.display().to_string();
     match std::fs::File::open(path) {
         Ok(file) => Ok((name, Box::new(file))),

@@ -11,15 +11,27 @@ mod messages;
 mod output;
 mod saving;
 mod status;
+mod tools;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use crate::args::{Action, Ask, Cli, Command};
+use crate::messages::Messenger;
+use crate::tools::watch;
 
 /// Compiling makes millions of small values, and takes a third less time with this.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    ExitCode::from(commands::run(&args::Cli::parse()) as u8)
+    let cli = Cli::from_command_line();
+    let messenger = Messenger::new(cli.messages);
+    let outcome = match &cli.action {
+        Action::Tool(tool) => tools::run(tool, messenger),
+        Action::Run(Command::Ask(Ask::Solve(solve))) if solve.watch && !watch::trail::join() => {
+            watch::run(&solve.input, messenger)
+        }
+        Action::Run(command) => commands::run(&cli, command, messenger),
+    };
+    ExitCode::from(outcome.unwrap_or_else(|failure| failure.report(messenger)) as u8)
 }

@@ -8,11 +8,11 @@ mod progress;
 mod request;
 mod search;
 
-use std::io::{self, ErrorKind};
+use std::io;
 use std::time::{Duration, Instant};
 
 use exacta::engine::read::Cases;
-use exacta::engine::{Checkpoint, Code, Diagnostic, Puzzle, Recipe, Report, Stats};
+use exacta::engine::{Checkpoint, Puzzle, Recipe, Report, Stats};
 
 use self::request::Request;
 use crate::args::{self, Ask, Cli, Command};
@@ -39,31 +39,22 @@ struct Run<'a> {
     next_flush: u64,
 }
 
-pub fn run(cli: &Cli) -> Status {
-    let messenger = Messenger::new(cli.messages);
+pub fn run(cli: &Cli, command: &Command, messenger: Messenger) -> Result<Status, Failure> {
     let limits = Limits::watch(&cli.search, messenger);
-    let outcome = execute(cli, messenger, &limits);
+    let outcome = execute(cli, command, messenger, &limits);
     // Holding this keeps a limit from reporting a run that has ended.
     std::mem::forget(io::stdout().lock());
-    let (report, status) = match outcome {
-        Ok(status) => return status,
-        Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => {
-            return Status::Done;
-        }
-        Err(Failure::Output(error)) => (
-            Diagnostic::new(Code::Unwritable, format!("cannot write the output: {error}")).into(),
-            Status::BadInput,
-        ),
-        Err(Failure::Input(report)) => (report, Status::BadInput),
-        Err(Failure::Stopped(stop, found)) => (stop.report(found), stop.status()),
-    };
-    messenger.report(&report);
-    status
+    outcome
 }
 
-fn execute(cli: &Cli, messenger: Messenger, limits: &Limits) -> Result<Status, Failure> {
+fn execute(
+    cli: &Cli,
+    command: &Command,
+    messenger: Messenger,
+    limits: &Limits,
+) -> Result<Status, Failure> {
     let run = |request| Run::new(cli, request, messenger, limits);
-    match &cli.command {
+    match command {
         Command::Ask(ask) => run(Request::new(ask, messenger)?)
             .to_end(|run| run.with_input(|| ask.input().load(), |run, input| run.all(ask, input))),
         Command::Split(args) => run(Request::of_split(args)?).to_end(|run| {

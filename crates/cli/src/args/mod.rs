@@ -1,3 +1,8 @@
+//! The command line.
+
+mod help;
+mod tools;
+
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -5,34 +10,34 @@ use std::time::Duration;
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, value_parser};
 use exacta::engine::Format as Kind;
 
+pub use self::tools::{NewArgs, Tool};
 use crate::cluster::Purpose;
 
 /// Between two saves.
 const PERIOD: &str = "4s";
 
-const EXAMPLES: &str = "\
-Examples:
-  exacta solve specs/sudoku.exa
-  exacta count specs/queens.exa -D n=12
-  exacta solve specs/sudoku.exa --each puzzle=puzzles.txt
-  exacta solve specs/pentominoes.exa -n 6 --format svg > sheet.svg
-  exacta count specs/pentominoes.exa --up-to-symmetry
-  exacta explain specs/mutilated.exa
-
-Exit status: 0 done, 1 `solve` found no solution, 2 bad input, 3 stopped by a limit, 130 interrupted.";
-
 /// Solves, counts, draws and explains exact-cover puzzles.
 #[derive(Parser)]
-#[command(name = "exacta", version, after_help = EXAMPLES)]
+#[command(name = "exacta", version)]
 pub struct Cli {
     #[command(subcommand)]
-    pub command: Command,
+    pub action: Action,
     #[command(flatten, next_help_heading = "Search")]
     pub search: SearchArgs,
     #[command(flatten, next_help_heading = "Messages")]
     pub messages: MessageArgs,
 }
 
+#[derive(Subcommand)]
+#[expect(clippy::large_enum_variant, reason = "there is one in a run")]
+pub enum Action {
+    #[command(flatten)]
+    Run(Command),
+    #[command(flatten)]
+    Tool(Tool),
+}
+
+/// The commands that run under limits.
 #[derive(Subcommand)]
 pub enum Command {
     #[command(flatten)]
@@ -128,6 +133,9 @@ pub struct SolveArgs {
     /// Write the solutions to a file; with --checkpoint, each exactly once
     #[arg(long, value_name = "FILE", conflicts_with = "each")]
     pub output: Option<PathBuf>,
+    /// Solve again whenever the input, or a file that it reads, changes
+    #[arg(long, conflicts_with = "checkpoint")]
+    pub watch: bool,
     #[command(flatten)]
     pub saving: SavingArgs,
     /// How to show a solution [default: text; line with --each]

@@ -1,0 +1,98 @@
+//! How a run tells the watch what it reads: a line in a temporary file for each path, with the
+//! state in which it found it. Missing files count too, since making one mends the run.
+
+use std::collections::HashSet;
+use std::ffi::OsString;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::{self, Command};
+use std::sync::{Mutex, OnceLock};
+use std::{env, fs, thread};
+
+use exacta::engine::{File, FileError, Files};
+use tempfile::NamedTempFile;
+
+use crate::status::Status;
+
+const VARIABLE: &str = "EXACTA_WATCH_TRAIL";
+
+/// In a watched run: its end of the trail, and the paths that are in it.
+static WRITER: OnceLock<Mutex<(fs::File, HashSet<PathBuf>)>> = OnceLock::new();
+
+/// The watch's end.
+pub struct Trail(NamedTempFile);
+
+impl Trail {
+    /// For the next run of `command`.
+    pub fn new(command: &mut Command) -> io::Result<Self> {
+        let file = NamedTempFile::with_prefix("exacta-watch-")?;
+        command.env(VARIABLE, file.path());
+        Ok(Self(file))
+    }
+
+    /// With their stamps. A line that is half written is left for the next call.
+    pub fn files(&self) -> io::Result<Vec<(PathBuf, u64)>> {
+        let mut file = self.0.as_file();
+        io::Seek::rewind(&mut file)?;
+        let entry = |line| serde_json::from_str::<(OsString, u64)>(line).ok();
+        let text = io::read_to_string(file)?;
+        Ok(text.lines().filter_map(entry).map(|(path, stamp)| (path.into(), stamp)).collect())
+    }
+}
+
+/// Changes when the file at this path is written, replaced, made or removed.
+pub fn stamp(path: &Path) -> u64 {
+    let state = fs::metadata(path).ok().map(|file| {
+        (file.len(), file.modified().ok(), file.created().ok(), file.permissions().readonly())
+    });
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(state)
+}
+
+/// Starts the trail if a watch started this process, and says whether one did.
+pub fn join() -> bool {
+    let Some(path) = env::var_os(VARIABLE) else { return false };
+    if let Ok(file) = fs::File::options().append(true).open(path) {
+        WRITER.get_or_init(|| Mutex::new((file, HashSet::new())));
+    }
+    // The watch holds standard input open, so this ends a run whose watch was killed.
+    thread::spawn(|| {
+        let _ = io::copy(&mut io::stdin(), &mut io::sink());
+        process::exit(Status::Interrupted as i32);
+    });
+    true
+}
+
+/// Call it before reading, so that no change is missed. Outside a watch it does nothing.
+pub fn note(path: &Path) {
+    let Some(Ok(mut writer)) = WRITER.get().map(Mutex::lock) else { return };
+    let (file, noted) = &mut *writer;
+    if noted.insert(path.into()) {
+        let line = format!("{}\n", serde_json::json!([path.as_os_str(), stamp(path)]));
+        let _ = file.write_all(line.as_bytes());
+    }
+}
+
+/// Notes what a spec reads through it.
+pub struct Noting<F> {
+    files: F,
+    /// The spec's folder.
+    root: PathBuf,
+}
+
+impl<F> Noting<F> {
+    pub fn new(files: F, root: &Path) -> Self {
+        Self { files, root: root.into() }
+    }
+}
+
+impl<F: Files> Files for Noting<F> {
+    fn open(&self, path: &Path) -> Result<File<'_>, FileError> {
+        if WRITER.get().is_some() && !matches!(self.files.open(path), Err(FileError::Forbidden)) {
+            // A path that `-D` gave starts at the working directory.
+            note(&self.root.join(path));
+            note(path);
+        }
+        self.files.open(path)
+    }
+}
