@@ -52,7 +52,7 @@ macro_rules! cases {
     };
 }
 
-cases!(batches commands costs counting explain files limits matrices mistakes pictures reasons syntax warnings);
+cases!(batches commands costs counting explain files limits matrices mistakes pictures reasons syntax tools warnings);
 
 /// The specs in `tests/language` test the language with its own `assert`.
 #[test]

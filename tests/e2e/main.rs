@@ -3,10 +3,14 @@
 mod cases;
 mod checkpoints;
 mod exports;
+mod formatting;
 mod gallery;
+mod help;
 mod jobs;
 mod manual;
 mod saving;
 mod shell;
 mod slips;
+mod starting;
 mod stopping;
+mod watching;

@@ -46,6 +46,10 @@ impl Shell {
         fs::write(path, content).unwrap();
     }
 
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
     pub fn command(&self, line: &str) -> Command {
         let path = format!(
             "{}:{}",

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use exacta::engine::limits::MAX_DATA_BYTES;
 use exacta::engine::read::{self, Cases};
 use exacta::engine::{
-    Code, Diagnostic, Folder, Format, Params, Puzzle, Recipe, Report, read_text, unreadable,
+    Code, Diagnostic, Format, Params, Puzzle, Recipe, Report, read_text, unreadable,
 };
 use exacta_diagnostic::Lines;
 
@@ -114,7 +114,7 @@ impl InputArgs {
             .iter()
             .map(|(_, value)| PathBuf::from(value.strip_prefix('@').unwrap_or(value)));
         let root = self.file.parent().unwrap_or(Path::new(""));
-        let folder = trail::Noting::new(Folder::new(root, named), root);
+        let folder = trail::NotingFolder::new(root, named.collect());
         Ok((
             Recipe {
                 name,

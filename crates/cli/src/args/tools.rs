@@ -32,6 +32,7 @@ pub enum Tool {
 }
 
 #[derive(Args)]
+#[command(override_usage = "exacta new <NAME> [--like <SPEC>]\n       exacta new --list")]
 pub struct NewArgs {
     /// The spec to make; `.exa` is added, and so are missing folders
     #[arg(required_unless_present = "list")]

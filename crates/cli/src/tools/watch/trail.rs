@@ -10,7 +10,7 @@ use std::process::{self, Command};
 use std::sync::{Mutex, OnceLock};
 use std::{env, fs, thread};
 
-use exacta::engine::{File, FileError, Files};
+use exacta::engine::{File, FileError, Files, Folder};
 use tempfile::NamedTempFile;
 
 use crate::status::Status;
@@ -73,26 +73,28 @@ pub fn note(path: &Path) {
     }
 }
 
-/// Notes what a spec reads through it.
-pub struct Noting<F> {
-    files: F,
-    /// The spec's folder.
+/// A [`Folder`] that notes what a spec reads from it.
+pub struct NotingFolder {
+    folder: Folder,
     root: PathBuf,
+    named: Vec<PathBuf>,
 }
 
-impl<F> Noting<F> {
-    pub fn new(files: F, root: &Path) -> Self {
-        Self { files, root: root.into() }
+impl NotingFolder {
+    pub fn new(root: &Path, named: Vec<PathBuf>) -> Self {
+        Self { folder: Folder::new(root, named.iter().cloned()), root: root.into(), named }
     }
 }
 
-impl<F: Files> Files for Noting<F> {
+impl Files for NotingFolder {
     fn open(&self, path: &Path) -> Result<File<'_>, FileError> {
-        if WRITER.get().is_some() && !matches!(self.files.open(path), Err(FileError::Forbidden)) {
-            // A path that `-D` gave starts at the working directory.
+        if WRITER.get().is_some() && !matches!(self.folder.open(path), Err(FileError::Forbidden)) {
             note(&self.root.join(path));
-            note(path);
+            // A path that `-D` gave may also start at the working directory.
+            if self.named.iter().any(|named| named == path) {
+                note(path);
+            }
         }
-        self.files.open(path)
+        self.folder.open(path)
     }
 }
