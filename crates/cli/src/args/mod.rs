@@ -29,7 +29,6 @@ pub struct Cli {
 }
 
 #[derive(Subcommand)]
-#[expect(clippy::large_enum_variant, reason = "there is one in a run")]
 pub enum Action {
     #[command(flatten)]
     Run(Command),
