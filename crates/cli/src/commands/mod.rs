@@ -55,14 +55,15 @@ fn execute(
 ) -> Result<Status, Failure> {
     let run = |request| Run::new(cli, request, messenger, limits);
     match command {
-        Command::Ask(ask) => run(Request::new(ask, messenger)?)
-            .to_end(|run| run.with_input(|| ask.input().load(), |run, input| run.all(ask, input))),
-        Command::Split(args) => run(Request::of_split(args)?).to_end(|run| {
+        Command::Ask(ask) => run(Request::new(ask, messenger)?).complete(|run| {
+            run.with_input(|| ask.input().load(), |run, input| run.all(ask, input))
+        }),
+        Command::Split(args) => run(Request::of_split(args)?).complete(|run| {
             run.with_input(|| Recording::new(&args.input), |run, input| run.split(args, input))
         }),
         Command::Work { folder, job, checkpoint_every } => {
             let folder = JobFolder::open(folder)?;
-            run(Request::of_jobs(&folder.manifest, None)).to_end(|run| {
+            run(Request::of_jobs(&folder.manifest, None)).complete(|run| {
                 run.with_input(
                     || folder.puzzle(),
                     |run, puzzle| run.work(&folder, puzzle, *job, *checkpoint_every),
@@ -71,7 +72,7 @@ fn execute(
         }
         Command::Merge { folder, format } => {
             let folder = JobFolder::open(folder)?;
-            run(Request::of_jobs(&folder.manifest, *format)).to_end(|run| {
+            run(Request::of_jobs(&folder.manifest, *format)).complete(|run| {
                 run.with_input(|| folder.puzzle(), |run, puzzle| run.merge(&folder, puzzle))
             })
         }
@@ -105,7 +106,7 @@ impl<'a> Run<'a> {
     }
 
     /// Writes the results that there are, whatever the outcome.
-    fn to_end(
+    fn complete(
         mut self,
         body: impl FnOnce(&mut Self) -> Result<Status, Failure>,
     ) -> Result<Status, Failure> {
