@@ -8,6 +8,7 @@ use exacta_picture::Page;
 
 use crate::eval::{Machine, Memory, Stage, Symmetry};
 use crate::files::Files;
+use crate::live;
 use crate::model::{Draft, Model};
 use crate::program::{Phase, Program, Unit};
 use crate::resolve::resolve;
@@ -49,6 +50,9 @@ impl Instance {
             program.units.iter().filter(|unit| !model_varies && !unit.varies),
             &mut diagnostics,
         );
+        if !instance.model.is_broken && !instance.memory.mistakes.at_limit {
+            live::note_sizes(&instance.model);
+        }
         if params.varying.is_none() {
             instance.run(Phase::Clues, &[], &program.units);
         }

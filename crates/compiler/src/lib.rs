@@ -9,13 +9,16 @@ mod fault;
 mod files;
 mod instance;
 pub mod limits;
+mod live;
 mod model;
 mod program;
 mod resolve;
 mod value;
 
-pub use builtins::{BUILTINS, Builtin};
+pub use builtins::{BUILTINS, Builtin, SOLUTION_WORDS};
 pub use eval::Symmetry;
 pub use files::{File, FileError, Files, NoFiles, read_text};
 pub use instance::{Instance, Params};
-pub use model::{Distinct, Model};
+pub use live::{Findings, live};
+pub use model::{Distinct, Model, RuleSize};
+pub use resolve::{Definition, Outline, Role};

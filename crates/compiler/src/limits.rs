@@ -13,3 +13,8 @@ pub const MAX_RECURSION: usize = 10_000;
 pub const MAX_STEPS: u64 = 1_000_000_000;
 /// Bytes that `show` prints for one solution.
 pub const MAX_PRINTED: usize = 64 << 20;
+
+// The limits of a compilation [as the user types](crate::live), which keep it short and small.
+pub const LIVE_SPEC_BYTES: usize = 1 << 20;
+pub const LIVE_VALUE_SIZE: usize = 4_000_000;
+pub const LIVE_STEPS: u64 = 40_000_000;

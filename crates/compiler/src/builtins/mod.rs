@@ -47,6 +47,17 @@ pub const BUILTINS: [(&str, &[Builtin]); 8] = [
     ("Pieces", pieces::ALL),
 ];
 
+/// The name, signature and summary of each word that looks at a solution. The machine runs these itself.
+pub const SOLUTION_WORDS: [(&str, &str, &str); 3] = [
+    ("chosen", "chosen(label)", "the sorted subscripts of the chosen options with that label"),
+    (
+        "color",
+        "color(item, default)",
+        "the colour that a secondary item got, or else the default, which may be left out",
+    ),
+    ("total_cost", "total_cost", "the sum of the chosen options' costs"),
+];
+
 impl Builtin {
     pub fn all() -> impl Iterator<Item = &'static Self> {
         BUILTINS.iter().flat_map(|(_, topic)| *topic)

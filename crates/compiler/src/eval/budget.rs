@@ -4,29 +4,47 @@ use exacta_diagnostic::{Code, Diagnostic, Span};
 use itertools::Itertools;
 
 use super::{Failed, Machine, Outcome};
-use crate::limits::MAX_STEPS;
+use crate::limits::{LIVE_STEPS, MAX_STEPS};
+use crate::live;
 
-const STEPS_BETWEEN_CHECKS: u64 = 1 << 25;
+const STEPS_BETWEEN_FORECASTS: u64 = 1 << 25;
+/// How often a live compilation asks whether it is still wanted.
+const STEPS_BETWEEN_POLLS: u64 = 1 << 14;
 /// Rounds differ in length, so only a forecast this many times the limit is believed.
 const MARGIN: f64 = 100.0;
 
 pub struct Budget {
     pub steps: u64,
+    /// The earlier of the next two.
     next_check: u64,
+    next_forecast: u64,
+    next_poll: u64,
     /// The statement at the top that is running, and the steps before it.
     unit: (Span, u64),
 }
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { steps: 0, next_check: STEPS_BETWEEN_CHECKS, unit: Default::default() }
+        let next_poll = if live::is_live() { 0 } else { u64::MAX };
+        Self {
+            steps: 0,
+            next_check: 0,
+            next_forecast: STEPS_BETWEEN_FORECASTS,
+            next_poll,
+            unit: Default::default(),
+        }
     }
 }
 
 impl Budget {
     pub fn begin(&mut self, unit: Span) {
         self.unit = (unit, self.steps);
-        self.next_check = (self.steps + STEPS_BETWEEN_CHECKS).min(MAX_STEPS);
+        self.next_forecast = (self.steps + STEPS_BETWEEN_FORECASTS).min(MAX_STEPS);
+        self.schedule();
+    }
+
+    fn schedule(&mut self) {
+        self.next_check = self.next_forecast.min(self.next_poll);
     }
 }
 
@@ -39,6 +57,20 @@ impl Machine<'_> {
 
     #[cold]
     fn check_budget(&mut self) -> Outcome<()> {
+        if self.budget.steps >= self.budget.next_forecast {
+            self.forecast()?;
+        }
+        if self.budget.steps >= self.budget.next_poll {
+            if self.budget.steps >= LIVE_STEPS || live::is_cancelled() {
+                return Err(self.fail(live::give_up(), self.budget.unit.0));
+            }
+            self.budget.next_poll = self.budget.steps + STEPS_BETWEEN_POLLS;
+        }
+        self.budget.schedule();
+        Ok(())
+    }
+
+    fn forecast(&mut self) -> Outcome<()> {
         let (mut share_done, mut round_share) = (0.0, 1.0);
         for round in &self.memory.rounds {
             round_share /= round.length as f64;
@@ -50,7 +82,7 @@ impl Machine<'_> {
         {
             return Err(self.refuse(format!("this would take more than {MAX_STEPS} steps")));
         }
-        self.budget.next_check = self.budget.steps + STEPS_BETWEEN_CHECKS;
+        self.budget.next_forecast = self.budget.steps + STEPS_BETWEEN_FORECASTS;
         Ok(())
     }
 

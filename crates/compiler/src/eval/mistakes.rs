@@ -21,7 +21,7 @@ pub struct Mistakes {
     times: usize,
     /// What follows a failed `assert` was never meant to run.
     pub(super) assertion_failed: bool,
-    pub(super) at_limit: bool,
+    pub at_limit: bool,
 }
 
 impl Mistakes {

@@ -2,6 +2,7 @@
 
 mod members;
 mod names;
+mod sizes;
 mod warnings;
 
 use std::sync::{Arc, OnceLock};
@@ -13,6 +14,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 pub(crate) use self::members::{Members, spread, spread_all};
+pub use self::sizes::RuleSize;
 use crate::program::{FamilyId, Program, Rule};
 use crate::value::Value;
 

@@ -21,7 +21,7 @@ impl Resolver<'_> {
     pub(super) fn call(&mut self, name: &Name, arguments: &[Argument], span: Span) -> Kind {
         let declared = self.scope.find(&name.text).map(|id| self.scope.symbols[id].name.span);
         let builtin = Builtin::all().find(|builtin| builtin.name() == name.text);
-        let call = match (self.meaning(&name.text), builtin, name.text.as_str()) {
+        let call = match (self.meaning(&name.text, name.span), builtin, name.text.as_str()) {
             (None, _, "chosen") => return self.chosen(arguments, span),
             (None, _, "color") => {
                 self.needs.solution = true;

@@ -43,11 +43,11 @@ impl Resolver<'_> {
             Written::Map(pairs) => Kind::Map(
                 pairs.iter().map(|(key, value)| (self.expr(key), self.expr(value))).collect(),
             ),
-            Written::ListFor(member, clauses) => self.scoped(|resolver| {
+            Written::ListFor(member, clauses) => self.scoped_to(expr.span, |resolver| {
                 let clauses = resolver.clauses(clauses);
                 Kind::ListFor(Box::new(resolver.expr(member)), clauses)
             }),
-            Written::MapFor(pair, clauses) => self.scoped(|resolver| {
+            Written::MapFor(pair, clauses) => self.scoped_to(expr.span, |resolver| {
                 let clauses = resolver.clauses(clauses);
                 Kind::MapFor(Box::new((resolver.expr(&pair.0), resolver.expr(&pair.1))), clauses)
             }),
@@ -75,8 +75,8 @@ impl Resolver<'_> {
     }
 
     /// What a name means, which counts as a use of it.
-    pub(super) fn meaning(&mut self, name: &str) -> Option<Meaning> {
-        let id = self.scope.find(name)?;
+    pub(super) fn meaning(&mut self, name: &str, span: Span) -> Option<Meaning> {
+        let id = self.scope.mention(name, span)?;
         let symbol = &mut self.scope.symbols[id];
         symbol.unused = false;
         self.needs.add(symbol.needs);
@@ -84,8 +84,8 @@ impl Resolver<'_> {
     }
 
     fn name(&mut self, name: &str, span: Span) -> Kind {
-        match (self.meaning(name), Builtin::all().find(|builtin| builtin.name() == name)) {
-            (Some(Meaning::Variable { slot, .. }), _) => Kind::Slot(slot),
+        match (self.meaning(name, span), Builtin::all().find(|builtin| builtin.name() == name)) {
+            (Some(Meaning::Variable(slot)), _) => Kind::Slot(slot),
             (Some(Meaning::Family(family)), _) => {
                 self.reference(Reference { family, subscripts: Vec::new(), span })
             }
@@ -138,7 +138,7 @@ impl Resolver<'_> {
 
     /// The family of labels that `user` needs.
     pub(super) fn label_family(&mut self, name: &str, span: Span, user: &str) -> Option<FamilyId> {
-        match self.meaning(name) {
+        match self.meaning(name, span) {
             Some(Meaning::Family(family)) if self.program.families[family].is_label => {
                 return Some(family);
             }

@@ -2,18 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
-use exacta_diagnostic::{Code, Diagnostic, Source, Span};
+use exacta_diagnostic::{Code, Diagnostic, Source, SourceId, Span};
 use exacta_parser::ast::{Expr, ExprKind};
 use rustc_hash::FxHashMap;
 
 use super::{Place, Resolver};
 use crate::files::load;
-use crate::limits::{MAX_SPEC_BYTES, MAX_USE_DEPTH};
+use crate::limits::{LIVE_SPEC_BYTES, MAX_SPEC_BYTES, MAX_USE_DEPTH};
+use crate::live;
 
 #[derive(Default)]
 pub struct Imports {
-    /// The symbols of each library, by its identity. `None` while it is being read.
-    exports: FxHashMap<String, Option<Vec<usize>>>,
+    /// The text and the symbols of each library, by its identity. `None` while it is being read.
+    exports: FxHashMap<String, Option<(SourceId, Vec<usize>)>>,
+    /// Where each library is named.
+    pub paths: Vec<(Span, SourceId)>,
     /// The libraries being read, relative to the spec's folder.
     reading: Vec<PathBuf>,
 }
@@ -49,7 +52,10 @@ impl Resolver<'_> {
         let (identity, text) = load(&*self.program.files, &file, MAX_SPEC_BYTES)
             .map_err(|fault| vec![fault.at(path.span)])?;
         match self.imports.exports.get(&identity) {
-            Some(Some(exports)) => return Ok(exports.clone()),
+            Some(Some((source, exports))) => {
+                self.imports.paths.push((path.span, *source));
+                return Ok(exports.clone());
+            }
             Some(None) => {
                 return Err(error(
                     Code::BadValue,
@@ -64,9 +70,13 @@ impl Resolver<'_> {
                     "use them from the spec itself",
                 ));
             }
+            None if text.len() > LIVE_SPEC_BYTES && live::is_live() => {
+                return Err(vec![live::give_up().at(path.span)]);
+            }
             None => {}
         }
         let source = self.program.sources.add(Source::new(&self.beside(path.span, name), &text));
+        self.imports.paths.push((path.span, source));
         let statements = exacta_parser::parse(source, &text)?;
 
         self.imports.exports.insert(identity.clone(), None);
@@ -80,7 +90,7 @@ impl Resolver<'_> {
         (self.scope.visible, self.place) = (visible, place);
         self.imports.reading.pop();
         exports.sort_unstable();
-        self.imports.exports.insert(identity, Some(exports.clone()));
+        self.imports.exports.insert(identity, Some((source, exports.clone())));
         Ok(exports)
     }
 

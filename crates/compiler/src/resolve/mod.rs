@@ -4,6 +4,7 @@
 mod calls;
 mod expression;
 mod imports;
+mod outline;
 mod placement;
 mod scope;
 mod statement;
@@ -14,8 +15,9 @@ use std::sync::Arc;
 use exacta_diagnostic::{Code, Diagnostic, Report, Source, Sources, Span, closest};
 
 use self::imports::Imports;
+pub use self::outline::{Definition, Outline, Role};
 use self::placement::Place;
-use self::scope::{Meaning, Scope};
+use self::scope::Scope;
 use crate::Params;
 use crate::files::Files;
 use crate::program::{FamilyId, Program, Slot};
@@ -58,59 +60,63 @@ struct Resolver<'a> {
 }
 
 pub fn resolve(source: Source, files: Arc<dyn Files>, params: &Params) -> Result<Program, Report> {
-    let mut sources = Sources::default();
-    let id = sources.add(source);
-    let statements = match exacta_parser::parse(id, &sources[id].text) {
-        Ok(statements) => statements,
-        Err(diagnostics) => return Err(Report { sources, diagnostics }),
-    };
-    let mut resolver = Resolver {
-        program: Program {
-            sources,
-            files,
-            diagnostics: Vec::new(),
-            units: Vec::new(),
-            functions: Vec::new(),
-            families: Vec::new(),
-            rules: Vec::new(),
-            slot_names: Vec::new(),
-            caches: Vec::new(),
-            entry_spans: Vec::new(),
-        },
-        params,
-        scope: Scope::default(),
-        imports: Imports::default(),
-        place: Place::Top,
-        blocks: 0,
-        repeats: false,
-        needs: Needs::NOTHING,
-        unit_families: Vec::new(),
-        unit_shapes_model: false,
-        first_cost: None,
-        uses_costs: false,
-    };
-    if statements.is_empty() {
-        let warning = Diagnostic::new(
-            Code::EmptyFile,
-            format!("{} has no statements", resolver.program.sources[id].name),
-        );
-        resolver.report(warning.help("its only solution is the empty one"));
-    }
-    resolver.block(&statements);
-    resolver.check_params();
-    if let Some(cost) = resolver.first_cost.filter(|_| !resolver.uses_costs) {
-        let warning = Diagnostic::new(Code::Unused, "nothing uses the costs").label(cost, "a cost");
-        resolver.report(
-            warning.help(
-                "add `minimize cost` or `maximize cost`; without one, all solutions are alike",
-            ),
-        );
-    }
-    resolver.scope.finish(&mut resolver.program.diagnostics);
-    Ok(resolver.program)
+    let Resolver { mut program, scope, .. } = Resolver::run(source, files, params)?;
+    scope.finish(&mut program.diagnostics);
+    Ok(program)
 }
 
-impl Resolver<'_> {
+impl<'a> Resolver<'a> {
+    fn run(source: Source, files: Arc<dyn Files>, params: &'a Params) -> Result<Self, Report> {
+        let mut sources = Sources::default();
+        let id = sources.add(source);
+        let statements = match exacta_parser::parse(id, &sources[id].text) {
+            Ok(statements) => statements,
+            Err(diagnostics) => return Err(Report { sources, diagnostics }),
+        };
+        let mut resolver = Self {
+            program: Program {
+                sources,
+                files,
+                diagnostics: Vec::new(),
+                units: Vec::new(),
+                functions: Vec::new(),
+                families: Vec::new(),
+                rules: Vec::new(),
+                slot_names: Vec::new(),
+                caches: Vec::new(),
+                entry_spans: Vec::new(),
+            },
+            params,
+            scope: Scope::default(),
+            imports: Imports::default(),
+            place: Place::Top,
+            blocks: 0,
+            repeats: false,
+            needs: Needs::NOTHING,
+            unit_families: Vec::new(),
+            unit_shapes_model: false,
+            first_cost: None,
+            uses_costs: false,
+        };
+        if statements.is_empty() {
+            let warning = Diagnostic::new(
+                Code::EmptyFile,
+                format!("{} has no statements", resolver.program.sources[id].name),
+            );
+            resolver.report(warning.help("its only solution is the empty one"));
+        }
+        resolver.block(&statements);
+        resolver.check_params();
+        if let Some(cost) = resolver.first_cost.filter(|_| !resolver.uses_costs) {
+            let warning =
+                Diagnostic::new(Code::Unused, "nothing uses the costs").label(cost, "a cost");
+            resolver.report(warning.help(
+                "add `minimize cost` or `maximize cost`; without one, all solutions are alike",
+            ));
+        }
+        Ok(resolver)
+    }
+
     fn report(&mut self, diagnostic: Diagnostic) {
         self.program.diagnostics.push(diagnostic);
     }
@@ -137,10 +143,16 @@ impl Resolver<'_> {
         resolved
     }
 
+    /// Likewise for the names that only this piece of an expression or a statement sees.
+    fn scoped_to<T>(&mut self, span: Span, resolve: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.scope.within.replace(span);
+        let resolved = self.scoped(resolve);
+        self.scope.within = outer;
+        resolved
+    }
+
     fn check_params(&mut self) {
-        let is_param =
-            |meaning: &Meaning| matches!(meaning, Meaning::Variable { is_param: true, .. });
-        let declared: Vec<String> = self.scope.names(is_param).map(String::from).collect();
+        let declared: Vec<String> = self.scope.names(Role::Param).map(String::from).collect();
         let given = self.params.values.iter().map(|(name, _)| name).chain(&self.params.varying);
         for name in given.filter(|name| !declared.contains(name)) {
             let help = match closest(name, &declared) {

@@ -5,16 +5,13 @@ use exacta_parser::ast::Name;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::Needs;
-use crate::builtins::Builtin;
+use super::{Needs, Role};
+use crate::builtins::{Builtin, SOLUTION_WORDS};
 use crate::program::{FamilyId, Slot};
 
 #[derive(Clone)]
 pub enum Meaning {
-    Variable {
-        slot: Slot,
-        is_param: bool,
-    },
+    Variable(Slot),
     /// With the names of those parameters that are not tuples.
     Function(usize, Vec<String>),
     Family(FamilyId),
@@ -26,6 +23,9 @@ pub struct Symbol {
     pub needs: Needs,
     /// Set for a param or a let until something uses it.
     pub unused: bool,
+    pub role: Role,
+    pub statement: Span,
+    pub within: Option<Span>,
 }
 
 /// What a file sees, by name. The last symbol of a name hides the others.
@@ -41,6 +41,11 @@ pub struct Scope {
     unknown: IndexMap<String, (Diagnostic, usize)>,
     /// Set when some declarations could not be read.
     pub is_incomplete: bool,
+    /// Each use of a symbol.
+    pub mentions: Vec<(Span, usize)>,
+    /// Where symbols are being declared, as a [`Definition`](super::Definition) tells it.
+    pub statement: Span,
+    pub within: Option<Span>,
 }
 
 impl Scope {
@@ -61,9 +66,22 @@ impl Scope {
         self.visible.get(name)?.last().copied()
     }
 
+    /// Finds a name that is used at `span`.
+    pub fn mention(&mut self, name: &str, span: Span) -> Option<usize> {
+        self.find(name).inspect(|&id| self.mentions.push((span, id)))
+    }
+
     /// Adds a symbol that hides any other of its name.
-    pub fn add(&mut self, symbol: Symbol) -> usize {
-        self.symbols.push(symbol);
+    pub fn add(
+        &mut self,
+        name: Name,
+        role: Role,
+        meaning: Meaning,
+        needs: Needs,
+        unused: bool,
+    ) -> usize {
+        let (statement, within) = (self.statement, self.within);
+        self.symbols.push(Symbol { name, meaning, needs, unused, role, statement, within });
         self.reveal(self.symbols.len() - 1);
         self.symbols.len() - 1
     }
@@ -90,11 +108,11 @@ impl Scope {
         Some(error.help("choose another name: params, lets, loop variables, items and labels all need their own"))
     }
 
-    /// Every name ever declared with such a meaning.
-    pub fn names(&self, wanted: impl Fn(&Meaning) -> bool) -> impl Iterator<Item = &str> {
+    /// Every name ever declared in this role.
+    pub fn names(&self, role: Role) -> impl Iterator<Item = &str> {
         self.symbols
             .iter()
-            .filter(move |symbol| wanted(&symbol.meaning))
+            .filter(move |symbol| symbol.role == role)
             .map(|symbol| &*symbol.name.text)
     }
 
@@ -110,13 +128,10 @@ impl Scope {
             .rev()
             .map(|symbol| &*symbol.name.text)
             .filter(|name| self.find(name).is_some());
-        let built_in = Builtin::all().map(|builtin| -> &str { builtin.name() }).chain([
-            "chosen",
-            "color",
-            "total_cost",
-            "true",
-            "false",
-        ]);
+        let built_in = Builtin::all()
+            .map(|builtin| -> &str { builtin.name() })
+            .chain(SOLUTION_WORDS.map(|(name, ..)| name))
+            .chain(["true", "false"]);
         let may_suggest = habit(name).is_none() && self.unknown.len() < MOST_SUGGESTIONS;
         let near = may_suggest.then(|| closest(name, in_scope.chain(built_in))).flatten();
         let help =

@@ -3,8 +3,8 @@ use exacta_matrix::Sense;
 use exacta_parser::ast::{self, Name, Section, StatementKind as Written};
 
 use super::placement::{Place, misplaced};
-use super::scope::{Meaning, Symbol};
-use super::{Needs, Resolver};
+use super::scope::Meaning;
+use super::{Needs, Resolver, Role};
 use crate::program::{
     Bound, Declaration, EVERY_PHASE, Expr, ExprKind, Family, FamilyId, Function, Given, OptionRule,
     Pattern, Phase, Reference, Rule, RuleId, Statement, StatementKind as Kind, Unit,
@@ -60,6 +60,7 @@ impl Resolver<'_> {
 
     fn statement(&mut self, statement: &ast::Statement, out: &mut Vec<Statement>) {
         let span = statement.span;
+        self.scope.statement = span;
         let error = misplaced(statement, self.place, self.blocks > 0);
         let is_misplaced = error.is_some();
         self.program.diagnostics.extend(error);
@@ -204,7 +205,7 @@ impl Resolver<'_> {
         self.program.slot_names.push(name.text.clone());
         let hidden = self.scope.find(&name.text).map(|id| &self.scope.symbols[id].meaning);
         let may_hide = match (binder, hidden) {
-            (Binder::Parameter(first), Some(Meaning::Variable { slot, .. })) => *slot < first,
+            (Binder::Parameter(first), Some(Meaning::Variable(slot))) => *slot < first,
             _ => matches!(binder, Binder::Parameter(_)),
         };
         self.program.diagnostics.extend(self.scope.clash(name).filter(|_| !may_hide));
@@ -212,8 +213,13 @@ impl Resolver<'_> {
             needs.local = needs.local.min(slot);
         }
         let unused = matches!(binder, Binder::Param | Binder::Let) && self.place != Place::Library;
-        let meaning = Meaning::Variable { slot, is_param: binder == Binder::Param };
-        self.scope.add(Symbol { name: name.clone(), meaning, needs, unused });
+        let role = match binder {
+            Binder::Param => Role::Param,
+            Binder::Let => Role::Constant,
+            Binder::Loop => Role::LoopVariable,
+            Binder::Parameter(_) => Role::Parameter,
+        };
+        self.scope.add(name.clone(), role, Meaning::Variable(slot), needs, unused);
         slot
     }
 
@@ -228,14 +234,10 @@ impl Resolver<'_> {
             parameters.iter().map(keyword).collect(),
         );
         // Until its needs are known, a call of it from its own body counts as never the same.
-        let symbol = self.scope.add(Symbol {
-            name: name.clone(),
-            meaning,
-            needs: Needs { local: 0, ..Needs::NOTHING },
-            unused: true,
-        });
+        let unknown = Needs { local: 0, ..Needs::NOTHING };
+        let symbol = self.scope.add(name.clone(), Role::Function, meaning, unknown, true);
         let ((parameters, named, body), needs) = self.tracked(|resolver| {
-            resolver.scoped(|resolver| {
+            resolver.scoped_to(name.span.to(body.span), |resolver| {
                 resolver.repeats = true;
                 let parameters = parameters.iter().map(|pattern| {
                     resolver.pattern(pattern, Binder::Parameter(first), Needs::NOTHING)
@@ -348,32 +350,29 @@ impl Resolver<'_> {
             return None;
         };
         let name = Name { text: text.clone(), span: head.span };
-        let family = match self.scope.find(text).map(|id| &self.scope.symbols[id].meaning) {
-            Some(&Meaning::Family(family))
-                if self.program.families[family].is_label == is_label =>
-            {
-                family
-            }
-            Some(_) => {
-                self.program.diagnostics.extend(self.scope.clash(&name));
-                return None;
-            }
-            None => {
-                let family = self.program.families.len();
-                self.program.families.push(Family {
-                    name: text.clone(),
-                    span: head.span,
-                    is_label,
-                });
-                self.scope.add(Symbol {
-                    name,
-                    meaning: Meaning::Family(family),
-                    needs: Needs::NOTHING,
-                    unused: false,
-                });
-                family
-            }
-        };
+        let family =
+            match self.scope.mention(text, head.span).map(|id| &self.scope.symbols[id].meaning) {
+                Some(&Meaning::Family(family))
+                    if self.program.families[family].is_label == is_label =>
+                {
+                    family
+                }
+                Some(_) => {
+                    self.program.diagnostics.extend(self.scope.clash(&name));
+                    return None;
+                }
+                None => {
+                    let family = self.program.families.len();
+                    self.program.families.push(Family {
+                        name: text.clone(),
+                        span: head.span,
+                        is_label,
+                    });
+                    let role = if is_label { Role::Label } else { Role::Items };
+                    self.scope.add(name, role, Meaning::Family(family), Needs::NOTHING, false);
+                    family
+                }
+            };
         Some(Reference { family, subscripts, span: written.span })
     }
 

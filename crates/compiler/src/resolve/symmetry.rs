@@ -15,7 +15,7 @@ impl Resolver<'_> {
             _ => (from, &[][..]),
         };
         let meaning = if let Written::Name(name) = &head.kind {
-            Some((name, self.meaning(name)))
+            Some((name, self.meaning(name, head.span)))
         } else {
             None
         };
@@ -32,7 +32,7 @@ impl Resolver<'_> {
                 return None;
             }
         };
-        self.scoped(|resolver| {
+        self.scoped_to(from.span.to(to.span), |resolver| {
             resolver.repeats = true;
             let (first, mut subscripts) = (resolver.program.slot_names.len(), Vec::new());
             resolver.subscripts(written, &mut subscripts);

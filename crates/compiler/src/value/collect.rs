@@ -7,12 +7,24 @@ use exacta_matrix::ItemId;
 
 use super::{Body, Map, Packed, Shared, Value};
 use crate::fault::{Fallible, Fault};
-use crate::limits::{MAX_VALUE_DEPTH, MAX_VALUE_SIZE};
+use crate::limits::{LIVE_VALUE_SIZE, MAX_VALUE_DEPTH, MAX_VALUE_SIZE};
+use crate::live;
 
 /// Refuses a value of this size before it is made.
 #[inline]
 pub fn within_size(size: f64) -> Fallible<()> {
-    if size <= MAX_VALUE_SIZE as f64 { Ok(()) } else { Err(too_large(Some(size))) }
+    if size <= LIVE_VALUE_SIZE as f64 {
+        Ok(())
+    } else if size <= MAX_VALUE_SIZE as f64 {
+        unless_live()
+    } else {
+        Err(too_large(Some(size)))
+    }
+}
+
+#[cold]
+fn unless_live() -> Fallible<()> {
+    if live::is_live() { Err(live::give_up()) } else { Ok(()) }
 }
 
 #[cold]
@@ -44,7 +56,13 @@ impl Measure {
         if let Value::Shared(shared) = part {
             self.depth = self.depth.max(shared.depth);
         }
-        if self.size > MAX_VALUE_SIZE { Err(too_large(None)) } else { Ok(()) }
+        if self.size <= LIVE_VALUE_SIZE {
+            Ok(())
+        } else if self.size <= MAX_VALUE_SIZE {
+            unless_live()
+        } else {
+            Err(too_large(None))
+        }
     }
 
     fn seal(self, body: Body) -> Fallible<Value> {
