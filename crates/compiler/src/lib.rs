@@ -19,6 +19,6 @@ pub use builtins::{BUILTINS, Builtin, SOLUTION_WORDS};
 pub use eval::Symmetry;
 pub use files::{File, FileError, Files, NoFiles, read_text};
 pub use instance::{Instance, Params};
-pub use live::{Findings, live};
+pub use live::{Findings, give_up, live};
 pub use model::{Distinct, Model, RuleSize};
 pub use resolve::{Definition, Outline, Role};

@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use exacta_diagnostic::Code;
+use exacta_diagnostic::{Code, Diagnostic, Span};
 
 use crate::fault::Fault;
 use crate::model::{Model, RuleSize};
@@ -48,8 +48,13 @@ pub fn note_sizes(model: &Model) {
     note(|findings| findings.sizes = Some(model.rule_sizes()));
 }
 
+/// The error for what is at `span` being beyond a live limit.
+pub fn give_up(span: Span) -> Diagnostic {
+    too_large().at(span)
+}
+
 #[cold]
-pub fn give_up() -> Fault {
+pub fn too_large() -> Fault {
     note(|findings| findings.gave_up = true);
     Fault::new(Code::Limit, "this is too large to check as you type")
         .help("`exacta check` checks the whole spec")

@@ -55,6 +55,7 @@ pub struct Family {
 pub struct Rule {
     pub span: Span,
     pub family: Option<FamilyId>,
+    pub makes_options: bool,
 }
 
 pub struct Function {

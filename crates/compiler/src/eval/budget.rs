@@ -62,7 +62,7 @@ impl Machine<'_> {
         }
         if self.budget.steps >= self.budget.next_poll {
             if self.budget.steps >= LIVE_STEPS || live::is_cancelled() {
-                return Err(self.fail(live::give_up(), self.budget.unit.0));
+                return Err(self.record(live::give_up(self.budget.unit.0)));
             }
             self.budget.next_poll = self.budget.steps + STEPS_BETWEEN_POLLS;
         }

@@ -10,6 +10,7 @@ pub struct RuleSize {
     pub span: Span,
     /// The name of its items, or of its label.
     pub family: Option<String>,
+    pub makes_options: bool,
     pub primary: usize,
     pub secondary: usize,
     pub options: usize,
@@ -21,6 +22,7 @@ impl Model {
         let mut sizes = Vec::from_iter(self.program.rules.iter().map(|rule| RuleSize {
             span: rule.span,
             family: rule.family.map(|family| self.program.families[family].name.clone()),
+            makes_options: rule.makes_options,
             ..RuleSize::default()
         }));
         for (item, &rule) in self.problem.items().iter().zip(&self.items.rules) {

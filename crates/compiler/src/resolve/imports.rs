@@ -71,7 +71,7 @@ impl Resolver<'_> {
                 ));
             }
             None if text.len() > LIVE_SPEC_BYTES && live::is_live() => {
-                return Err(vec![live::give_up().at(path.span)]);
+                return Err(vec![live::give_up(path.span)]);
             }
             None => {}
         }

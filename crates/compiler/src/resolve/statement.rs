@@ -325,7 +325,8 @@ impl Resolver<'_> {
     fn rule(&mut self, span: Span, family: Option<FamilyId>) -> RuleId {
         self.unit_shapes_model = true;
         self.unit_families.extend(family);
-        self.program.rules.push(Rule { span, family });
+        let makes_options = family.is_none_or(|family| self.program.families[family].is_label);
+        self.program.rules.push(Rule { span, family, makes_options });
         self.program.rules.len() as RuleId - 1
     }
 

@@ -24,7 +24,7 @@ pub fn within_size(size: f64) -> Fallible<()> {
 
 #[cold]
 fn unless_live() -> Fallible<()> {
-    if live::is_live() { Err(live::give_up()) } else { Ok(()) }
+    if live::is_live() { Err(live::too_large()) } else { Ok(()) }
 }
 
 #[cold]
