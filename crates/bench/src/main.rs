@@ -2,6 +2,7 @@
 
 mod bars;
 mod cases;
+mod editor;
 mod jobs;
 mod process;
 mod terminal;
@@ -19,7 +20,8 @@ const ENOUGH_TIME: Duration = Duration::from_secs(3);
 const MOST_ROUNDS: usize = 100;
 
 /// The suites that are not a race against a peer.
-const STUDIES: [(&str, Study); 4] = [
+const STUDIES: [(&str, Study); 5] = [
+    ("editor", editor::run),
     ("estimate", bars::run),
     ("jobs", jobs::run),
     ("time-left", terminal::time_left),

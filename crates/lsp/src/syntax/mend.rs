@@ -62,7 +62,7 @@ pub fn mend(text: &str, pieces: &[Piece]) -> Mended {
             mended.kept.push((mended.text.len(), start.start..end));
             mended.text.extend([&text[start.clone()], &" ".repeat(end - start.end)]);
         }
-        mended.text.extend([&ending, if is_heading { " {\n" } else { "\n" }]);
+        mended.text.extend([&*ending, if is_heading { " {\n" } else { "\n" }]);
         if is_heading {
             open.push(in_section || matches!(&text[start], "items" | "options" | "show"));
         }
