@@ -16,5 +16,5 @@ pub const MAX_PRINTED: usize = 64 << 20;
 
 // The limits of a compilation [as the user types](crate::live), which keep it short and small.
 pub const LIVE_SPEC_BYTES: usize = 1 << 20;
-pub const LIVE_VALUE_SIZE: usize = 4_000_000;
-pub const LIVE_STEPS: u64 = 40_000_000;
+pub const LIVE_VALUE_SIZE: usize = 2_000_000;
+pub const LIVE_STEPS: u64 = 20_000_000;

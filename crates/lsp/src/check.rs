@@ -80,8 +80,9 @@ fn message(diagnostic: &Diagnostic, sources: &Sources) -> String {
         let (line, column) = source.position(span.start as usize);
         headline = format!("{}:{line}:{column}: {headline}", source.name);
     }
-    // A label that only points says no more than the editor's underline.
-    let label = first.map(|label| label.text.clone()).filter(|text| !text.ends_with("here"));
+    // Some labels only point, as the editor's underline does, or repeat the message.
+    let tells_more = |text: &String| !text.ends_with("here") && !headline.contains(text);
+    let label = first.map(|label| label.text.clone()).filter(tells_more);
     let help = diagnostic.help.as_ref().map(|help| format!("help: {help}"));
     let mut lines = [headline].into_iter().chain(label).chain(diagnostic.notes.clone()).chain(help);
     printable(&lines.join("\n")).into()

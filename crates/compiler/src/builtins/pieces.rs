@@ -4,6 +4,8 @@ use exacta_geometry::{Grid, Moves, PENTOMINOES, SOMA, Shape, TETROMINOES};
 use super::cells::mixed_grids;
 use super::{Builtin, Call, builtin, size};
 use crate::fault::{Fallible, Fault};
+use crate::limits::LIVE_STEPS;
+use crate::live;
 use crate::value::{Collector, MapCollector, Value};
 
 pub const ALL: &[Builtin] = &[
@@ -50,6 +52,10 @@ fn moves(call: &Call, index: usize, grid: Grid) -> Fallible<Moves> {
 
 fn placements(call: &mut Call) -> Fallible<Value> {
     let (piece, board) = (call.get(0, piece)?, call.get(1, Value::shape)?);
+    // Trying the piece everywhere cannot be cancelled, and may take long without making a value.
+    if piece.cells().len() as u64 * board.cells().len() as u64 > LIVE_STEPS && live::is_live() {
+        return Err(live::too_large());
+    }
     let cells = Value::from_shape(&board)?;
     let cells = cells.members()?;
     if let (Some(first), None) = (cells.first(), piece.grid.shared_with(board.grid)) {

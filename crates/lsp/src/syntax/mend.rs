@@ -1,6 +1,6 @@
 //! Makes a text that parses out of one that does not, so that the resolver can find its names.
 //!
-//! A broken statement is cut back to its longest start that can be finished, and its brackets are closed.
+//! A broken statement gets the value that it lacks, or is cut back to a start that can be finished.
 
 use std::ops::Range;
 
@@ -24,75 +24,70 @@ pub struct Mended {
     kept: Vec<(usize, Range<usize>)>,
 }
 
+/// A statement as ranges of the original, each with what is put after it.
+type Parts = Vec<(Range<usize>, String)>;
+
 pub fn mend(text: &str, pieces: &[Piece]) -> Mended {
     let mut mended = Mended::default();
     // For each open block, whether it is or lies in a section, where some words are not keywords.
     let mut open = Vec::<bool>::new();
-    let mut repairs = 0;
+    let mut repairs_left = MOST_REPAIRS;
     for piece in pieces {
-        let (tokens, is_heading) = match piece {
-            Piece::Statement(tokens) => (tokens, false),
-            Piece::Heading(tokens, _) => (tokens, true),
-            Piece::End(_) => {
-                mended.text += open.pop().map_or("", |_| "}\n");
-                continue;
-            }
-        };
         let in_section = open.last() == Some(&true);
-        let parses = |start: &str, ending: &str| {
-            let around = if in_section { "show" } else { "if 0" };
-            let block = if is_heading { " {}" } else { "" };
-            parse(SourceId::default(), &format!("{around} {{\n{start}{ending}{block}\n}}")).is_ok()
+        let around = if in_section { "show" } else { "if 0" };
+        let mut parts = |tokens: &[&Token], block: &str| {
+            let parses = |parts: &Parts| {
+                let statement = String::from_iter(
+                    parts.iter().flat_map(|(kept, added)| [&text[kept.clone()], added]),
+                );
+                parse(SourceId::default(), &format!("{around} {{\n{statement}{block}\n}}")).is_ok()
+            };
+            let whole = vec![(extent(tokens)?, String::new())];
+            Some(whole).filter(parses).or_else(|| {
+                repairs_left = repairs_left.checked_sub(1)?;
+                filled(tokens, text).chain(cut_back(tokens, text)).find(parses)
+            })
         };
-        let whole = extent(tokens);
-        let repaired = if whole.is_empty() {
-            None
-        } else if parses(&text[whole.clone()], "") {
-            Some((whole.clone(), String::new()))
-        } else {
-            repairs += 1;
-            (repairs <= MOST_REPAIRS).then(|| repair(text, tokens, parses)).flatten()
-        };
-        let stand_in = if is_heading { "if 0" } else { "" };
-        let (start, ending) = repaired.unwrap_or((whole.start..whole.start, stand_in.into()));
-        if !start.is_empty() {
-            // What finishes the statement stands for all that was cut, up to where the cursor may be.
-            let spaces = text[whole.end..].bytes().take_while(|&byte| byte == b' ').count();
-            let end = if ending.is_empty() { start.end } else { whole.end + spaces };
-            mended.kept.push((mended.text.len(), start.start..end));
-            mended.text.extend([&text[start.clone()], &" ".repeat(end - start.end)]);
+        match piece {
+            Piece::Statement(tokens) => mended.add(text, tokens, parts(tokens, ""), ""),
+            Piece::Heading(tokens, _) => {
+                // With the `;`, the block cannot pass for a map.
+                mended.add(text, tokens, parts(tokens, " {;}"), "if 0");
+                mended.text += " {";
+                let first = tokens.first().map(|first| &text[first.range.clone()]);
+                open.push(in_section || matches!(first, Some("items" | "options" | "show")));
+            }
+            Piece::End(_) => mended.text += open.pop().map_or("", |_| "}"),
         }
-        mended.text.extend([&*ending, if is_heading { " {\n" } else { "\n" }]);
-        if is_heading {
-            open.push(in_section || matches!(&text[start], "items" | "options" | "show"));
-        }
+        mended.text += "\n";
     }
     mended.text += &"}".repeat(open.len());
     mended
 }
 
-fn extent(tokens: &[&Token]) -> Range<usize> {
-    tokens
-        .first()
-        .zip(tokens.last())
-        .map_or(0..0, |(first, last)| first.range.start..last.range.end)
+fn extent(tokens: &[&Token]) -> Option<Range<usize>> {
+    Some(tokens.first()?.range.start..tokens.last()?.range.end)
 }
 
-/// The longest start of a statement that parses with some ending, and that ending.
-fn repair(
-    text: &str,
-    tokens: &[&Token],
-    parses: impl Fn(&str, &str) -> bool,
-) -> Option<(Range<usize>, String)> {
+/// The statement with a value before one of its `for`s, as in `[x + for x in xs]`.
+fn filled(tokens: &[&Token], text: &str) -> impl Iterator<Item = Parts> {
+    let whole = extent(tokens).filter(|whole| whole.len() <= MOST_BYTES);
+    let loops =
+        tokens.iter().take(MOST_TOKENS).skip(1).filter(|token| &text[token.range.clone()] == "for");
+    loops.filter_map(move |token| {
+        let (Range { start, end }, gap) = (whole.clone()?, token.range.start);
+        Some(vec![(start..gap, " 0 ".into()), (gap..end, String::new())])
+    })
+}
+
+/// The starts of the statement from the longest down, each with the endings that may finish it.
+fn cut_back(tokens: &[&Token], text: &str) -> impl Iterator<Item = Parts> {
     let starts = (1..=tokens.len().min(MOST_TOKENS)).rev().map(|count| &tokens[..count]);
-    starts.filter(|start| extent(start).len() <= MOST_BYTES).find_map(|start| {
+    let starts = starts.filter_map(|start| Some((start, extent(start)?)));
+    starts.filter(|(_, kept)| kept.len() <= MOST_BYTES).flat_map(|(start, kept)| {
         let closers = closers(text, start);
-        let block = if &text[start[0].range.clone()] == "for" { " {}" } else { "" };
-        let endings =
-            ["", block].map(|block| ["", " 0"].map(|value| format!("{value}{closers}{block}")));
-        let ending =
-            endings.into_iter().flatten().find(|ending| parses(&text[extent(start)], ending))?;
-        Some((extent(start), ending))
+        let endings = [("", ""), (" 0", ""), ("", " {;}"), (" 0", " {;}")];
+        endings.map(|(value, block)| vec![(kept.clone(), format!("{value}{closers}{block}"))])
     })
 }
 
@@ -112,6 +107,19 @@ fn closers(text: &str, tokens: &[&Token]) -> String {
 }
 
 impl Mended {
+    fn add(&mut self, text: &str, tokens: &[&Token], parts: Option<Parts>, stand_in: &str) {
+        let Some((parts, whole)) = parts.zip(extent(tokens)) else { return self.text += stand_in };
+        let count = parts.len();
+        for (index, (kept, added)) in parts.into_iter().enumerate() {
+            // An ending stands for all that was cut, up to where the cursor may be.
+            let is_ending = index + 1 == count && !added.is_empty();
+            let spaces = text[whole.end..].bytes().take_while(|&byte| byte == b' ').count();
+            let end = if is_ending { whole.end + spaces } else { kept.end };
+            self.kept.push((self.text.len(), kept.start..end));
+            self.text.extend([&text[kept.clone()], &" ".repeat(end - kept.end), &added]);
+        }
+    }
+
     /// Moves the spans of this text's outline to their places in the original.
     pub fn restore(&self, mut outline: Outline) -> Outline {
         let definitions = outline.definitions.iter_mut().flat_map(|definition| {

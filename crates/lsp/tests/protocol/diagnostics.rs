@@ -70,6 +70,7 @@ fn a_huge_spec_is_called_too_large() {
     for spec in [
         ENDLESS,
         "let _a = rect(6000, 6000)",
+        "let _a = placements(rect(99, 99), rect(98, 999))",
         "let _a = [1..9999 for i in 1..999]",
         &long,
         "use \"long.exa\"",

@@ -92,7 +92,8 @@ impl Editor {
             let change = json!({"textDocument": {"uri": uri, "version": version}, "contentChanges": [{"text": text}]});
             self.notify("textDocument/didChange", change);
         }
-        let lines = Vec::from_iter(marked.split('‸').next().unwrap().split('\n'));
+        let before = marked.split('‸').next().unwrap().replace("\r\n", "\n");
+        let lines = Vec::from_iter(before.split(['\n', '\r']));
         json!({"line": lines.len() - 1, "character": lines[lines.len() - 1].encode_utf16().count()})
     }
 
