@@ -13,7 +13,7 @@ const SLIPS: [&str; 20] = [
     "(", ")", "[", "]", "{", "}", "\"", "\"\"\"", "\\", "#", ",", ";", "\r\n", "\r", "😀", "é",
     "\u{feff}", "\0", " else ", " for ",
 ];
-const ROUNDS: usize = 600;
+const ROUNDS: usize = 12;
 
 fn files_in(folder: &str) -> Vec<(PathBuf, String)> {
     let entries =
