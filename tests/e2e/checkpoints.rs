@@ -175,3 +175,24 @@ fn output_overwrites_neither_the_input_nor_the_checkpoint() {
     }
     shell.output("cmp q.exa specs/queens.exa && test ! -e out");
 }
+
+#[test]
+fn a_resumed_run_still_knows_that_the_check_is_the_reason() {
+    let shell = Shell::new();
+    shell.write("a.exa", "items { primary a }; options { x[1]: a }; check len(chosen(x)) == 2");
+    for line in ["exacta count a.exa --checkpoint ck"; 2]
+        .into_iter()
+        .chain(["exacta split a.exa --jobs 1 --out d; exacta work d 1; exacta merge d"])
+    {
+        assert!(shell.run(line).stderr.contains("[failed-check]"), "{line}");
+    }
+}
+
+#[test]
+fn another_file_of_the_same_name_is_not_cut() {
+    let (shell, line) =
+        (Shell::new(), "exacta solve specs/queens.exa --all --checkpoint ck --output");
+    shell.output(&format!("mkdir a b; {line} a/out; seq 99999 > b/out"));
+    assert_eq!(shell.run(&format!("{line} b/out")).status, 2);
+    shell.output("seq 99999 | cmp - b/out");
+}

@@ -38,3 +38,9 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let _ = folder.map(|folder| File::open(folder)?.sync_all());
     written
 }
+
+/// Writes and syncs a file that nothing reads until a later [`replace`] points to it.
+pub fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = File::create(path)?;
+    file.write_all(bytes).and_then(|()| file.sync_data())
+}

@@ -2,10 +2,10 @@
 //! that is stopped leaves no part of one.
 
 use std::fs::File;
-use std::io::{self, Seek, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 
-use exacta::engine::{Code, Diagnostic, Page, Puzzle, Sheet};
+use exacta::engine::{Code, Diagnostic, Page, Puzzle, Sheet, sha256};
 
 use crate::args::Format;
 use crate::messages;
@@ -49,12 +49,13 @@ impl Output {
         Self { is_held: true, ..Self::new(self.format, self.color) }
     }
 
-    /// Writes to a file from now on, after the first `kept` bytes of it.
-    pub fn redirect(&mut self, path: &Path, kept: u64) -> io::Result<()> {
-        let mut file = File::options().write(true).create(kept == 0).truncate(false).open(path)?;
-        if file.metadata()?.len() < kept {
+    /// Writes to a file from now on, after the first `kept` bytes of it, whose end has the digest `tail`.
+    pub fn redirect(&mut self, path: &Path, (kept, tail): (u64, &str)) -> io::Result<()> {
+        let mut file =
+            File::options().read(true).write(true).create(kept == 0).truncate(false).open(path)?;
+        if file.metadata()?.len() < kept || digest_before(&mut file, kept)? != tail {
             return Err(io::Error::other(format!(
-                "{} is shorter than the checkpoint left it",
+                "{} is not as the checkpoint left it",
                 path.display()
             )));
         }
@@ -64,13 +65,14 @@ impl Output {
         Ok(())
     }
 
-    /// Makes all results so far last, and gives the length of their file.
-    pub fn sync(&mut self) -> io::Result<u64> {
+    /// Makes all results so far last, and gives the length of their file and the digest of its end.
+    pub fn sync(&mut self) -> io::Result<(u64, String)> {
         self.flush()?;
         io::stdout().flush()?;
-        self.file
-            .as_mut()
-            .map_or(Ok(0), |file| file.sync_data().and_then(|()| file.stream_position()))
+        let Some(file) = &mut self.file else { return Ok(Default::default()) };
+        file.sync_data()?;
+        let length = file.stream_position()?;
+        Ok((length, digest_before(file, length)?))
     }
 
     pub fn is_on_a_terminal(&self) -> bool {
@@ -177,4 +179,14 @@ impl Output {
         }
         self.flush()
     }
+}
+
+/// Of the last few bytes before `end`, where it leaves the file. Empty if there are none.
+fn digest_before(file: &mut File, end: u64) -> io::Result<String> {
+    if end == 0 {
+        return Ok(String::new());
+    }
+    let mut bytes = vec![0; end.min(4096) as usize];
+    file.seek(io::SeekFrom::Start(end - bytes.len() as u64))?;
+    file.read_exact(&mut bytes).map(|()| sha256(bytes))
 }

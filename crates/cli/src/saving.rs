@@ -19,6 +19,8 @@ pub struct Saver {
     /// Beside the checkpoint, since that is replaced at each write.
     _lock: Option<File>,
     pub checkpoint: Checkpoint,
+    /// Whether the last save could describe the search.
+    is_current: bool,
     period: Duration,
     next: Instant,
 }
@@ -64,7 +66,14 @@ fn mismatched(path: &Path, mismatch: Mismatch) -> Report {
 impl Saver {
     /// It writes nothing until a save is due, and keeps no other run out.
     pub fn unlocked(path: PathBuf, period: Duration, checkpoint: Checkpoint) -> Self {
-        Self { path, _lock: None, checkpoint, period, next: Instant::now() + period }
+        Self {
+            path,
+            _lock: None,
+            checkpoint,
+            is_current: true,
+            period,
+            next: Instant::now() + period,
+        }
     }
 
     /// Locks the file and reads it. If there is none, the search stands at `first`.
@@ -92,6 +101,16 @@ impl Saver {
         Ok(Self { _lock: Some(lock), ..Self::unlocked(path.into(), period, read()?) })
     }
 
+    /// For the message of a run that was stopped.
+    pub fn outlook(&self) -> &'static str {
+        match self.is_current {
+            true => "the same command goes on from here",
+            false => {
+                "this run's work is not saved: the search had not settled on a method, or goes by memory or parts"
+            }
+        }
+    }
+
     pub fn is_due(&self) -> bool {
         Instant::now() >= self.next
     }
@@ -99,9 +118,12 @@ impl Saver {
     /// Output goes first, so a checkpoint never holds a solution as shown that was not.
     pub fn save(&mut self, puzzle: &Puzzle, output: &mut Output) -> Result<(), Failure> {
         let start = Instant::now();
-        if puzzle.update(&mut self.checkpoint) {
+        self.is_current = puzzle.update(&mut self.checkpoint);
+        if self.is_current {
             // An optimum is in the checkpoint itself, and each run writes it anew.
-            self.checkpoint.output_bytes = output.sync()? * u64::from(puzzle.standing().is_none());
+            let stored = Some(output.sync()?).filter(|_| puzzle.standing().is_none());
+            (self.checkpoint.output_bytes, self.checkpoint.output_tail) =
+                stored.unwrap_or_default();
             self.write()?;
         }
         self.next =

@@ -133,6 +133,7 @@ impl<I: Hash + Eq + Debug, O> Builder<I, O> {
 
     /// `kind` is `None` for bounds that no number is within.
     fn declare(&mut self, items: impl IntoIterator<Item = I>, kind: Option<Item>) -> &mut Self {
+        self.end_option();
         let items = items.into_iter();
         self.items.reserve(items.size_hint().0.min(1 << 20));
         for item in items {

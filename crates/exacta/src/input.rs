@@ -3,10 +3,37 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use exacta_puzzle::{Code, Diagnostic, Files, Folder, NoFiles, Params, Recipe, Report, unreadable};
+use exacta_puzzle::{
+    Code, Diagnostic, Files, Folder, Format as Kind, NoFiles, Params, Recipe, Report,
+};
 
 use crate::error::invalid;
-use crate::{Error, Format, Problem};
+use crate::{Error, Problem};
+
+/// A kind of file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// A spec in Exacta's language (`.exa`).
+    Spec,
+    /// Knuth's format (`.dlx`, `.dlx-*`).
+    Dlx,
+    /// The numbers of rows and columns, then the 0/1 entries (`.matrix`).
+    Matrix,
+    /// A 0/1 matrix as a spreadsheet saves it (`.csv`).
+    Csv,
+}
+
+impl Format {
+    fn kind(self) -> Kind {
+        match self {
+            Self::Spec => Kind::Spec,
+            Self::Dlx => Kind::Dlx,
+            Self::Matrix => Kind::Matrix,
+            Self::Csv => Kind::Csv,
+        }
+    }
+}
 
 /// A spec or a matrix, to be read into a [`Problem`].
 ///
@@ -24,7 +51,7 @@ use crate::{Error, Format, Problem};
 #[must_use]
 pub struct Input<'a> {
     source: Source<'a>,
-    format: Option<Format>,
+    format: Option<Kind>,
     params: Params,
     cover: bool,
 }
@@ -45,7 +72,7 @@ impl<'a> Input<'a> {
     pub fn bytes(format: Format, bytes: &'a [u8]) -> Self {
         Self {
             source: Source::Bytes(bytes),
-            format: Some(format),
+            format: Some(format.kind()),
             params: Params::default(),
             cover: false,
         }
@@ -54,12 +81,12 @@ impl<'a> Input<'a> {
     /// A file in the format of its extension. A spec can read the files under its own folder, and no others.
     pub fn file(path: impl Into<PathBuf>) -> Self {
         let path = path.into();
-        Self { format: Format::of(&path), source: Source::File(path), ..Self::spec("") }
+        Self { format: Kind::of(&path), source: Source::File(path), ..Self::spec("") }
     }
 
     /// Overrides the format.
     pub fn format(self, format: Format) -> Self {
-        Self { format: Some(format), ..self }
+        Self { format: Some(format.kind()), ..self }
     }
 
     /// Sets a param of a spec, as `-D` does. A text is given without quotes.
@@ -79,9 +106,9 @@ impl<'a> Input<'a> {
         let format = self
             .format
             .ok_or_else(|| refusal("the file's extension names no format; call `format`"))?;
-        if format == Format::Spec && self.cover {
+        if format == Kind::Spec && self.cover {
             return Err(refusal("`cover` is for matrices; in a spec, declare items `at least 1`"));
-        } else if format != Format::Spec && !self.params.values.is_empty() {
+        } else if format != Kind::Spec && !self.params.values.is_empty() {
             return Err(refusal("only a spec has params"));
         }
         let recipe = |name, files: Arc<dyn Files>| Recipe {
@@ -96,9 +123,10 @@ impl<'a> Input<'a> {
             Source::File(path) => {
                 let folder = Folder::new(path.parent().unwrap_or(Path::new("")), [].into_iter());
                 let recipe = recipe(path.display().to_string(), Arc::new(folder));
-                File::open(path)
-                    .map_err(|error| unreadable(&recipe.name, error))
-                    .and_then(|file| recipe.puzzle(file))
+                recipe.puzzle(
+                    File::open(path)
+                        .map_err(|error| Error::Io { path: path.clone(), kind: error.kind() })?,
+                )
             }
         };
         puzzle.map(Problem::read).map_err(invalid)

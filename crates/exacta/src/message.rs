@@ -35,6 +35,7 @@ pub struct Location {
 
 /// How many solutions a problem has. With costs, how many best ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Verdict {
     /// The message says why.
     NoSolution,

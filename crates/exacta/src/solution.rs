@@ -1,4 +1,5 @@
 use std::fmt::{self, Debug};
+use std::hash::{Hash, Hasher};
 use std::iter::FusedIterator;
 
 use exacta_matrix::OptionId;
@@ -32,7 +33,8 @@ impl<'p, O> Solution<'p, O> {
         self.core.matrix.total_cost(&self.options)
     }
 
-    /// What a spec's `show` draws, as lines of text. Without one, a list of the options.
+    /// What a spec's `show` draws, as lines of text. Without one, a line for each option: its
+    /// label or items, or for a [`Builder`](crate::Builder)'s problem its index.
     ///
     /// ```
     /// let spec = "items { primary a }  \n options { a }  \n show { print \"done\" }";
@@ -63,6 +65,21 @@ impl<'p, O> Solution<'p, O> {
 impl<O> Clone for Solution<'_, O> {
     fn clone(&self) -> Self {
         Self { core: self.core, options: self.options.clone() }
+    }
+}
+
+/// Solutions of one problem are equal if they have the same options.
+impl<O> PartialEq for Solution<'_, O> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.core, other.core) && self.options == other.options
+    }
+}
+
+impl<O> Eq for Solution<'_, O> {}
+
+impl<O> Hash for Solution<'_, O> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.options.hash(state);
     }
 }
 

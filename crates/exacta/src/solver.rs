@@ -1,4 +1,4 @@
-use std::fmt::Debug;
+use std::fmt::{self, Debug};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
@@ -14,8 +14,8 @@ static CORES: LazyLock<usize> =
 
 /// Stops searches from another thread. Its clones are the same switch.
 ///
-/// A search notices within milliseconds. Finding a puzzle's symmetries, and the reasons of `explain`,
-/// may take seconds to.
+/// A search notices within milliseconds. `explain` may take some seconds to, and the search for a
+/// problem's symmetries as long again as it has had.
 #[derive(Clone, Debug, Default)]
 pub struct Cancel(Arc<AtomicBool>);
 
@@ -43,7 +43,6 @@ impl Cancel {
 /// assert_eq!(solver.count(), Err(exacta::Error::TimedOut));
 /// # Ok::<(), exacta::Error>(())
 /// ```
-#[derive(Debug)]
 #[must_use]
 pub struct Solver<'p, I, O> {
     problem: &'p Problem<I, O>,
@@ -52,7 +51,20 @@ pub struct Solver<'p, I, O> {
     time_limit: Option<Duration>,
     cancel: Option<Cancel>,
     most: u64,
+    is_only_best: bool,
     is_up_to_symmetry: bool,
+}
+
+impl<I, O> Clone for Solver<'_, I, O> {
+    fn clone(&self) -> Self {
+        Self { cancel: self.cancel.clone(), ..*self }
+    }
+}
+
+impl<I, O> Debug for Solver<'_, I, O> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Solver").field("problem", self.problem).finish_non_exhaustive()
+    }
 }
 
 /// A search that has its settings.
@@ -92,6 +104,7 @@ impl<'p, I, O> Solver<'p, I, O> {
             time_limit: None,
             cancel: None,
             most: u64::MAX,
+            is_only_best: false,
             is_up_to_symmetry: false,
         }
     }
@@ -107,7 +120,8 @@ impl<'p, I, O> Solver<'p, I, O> {
         Self { memory: Some(bytes), ..self }
     }
 
-    /// Ends the search with [`Error::TimedOut`] so long after its start.
+    /// Ends the search with [`Error::TimedOut`] so long after its start. The time that the caller spends
+    /// between two solutions counts too.
     pub fn time_limit(self, limit: Duration) -> Self {
         Self { time_limit: Some(limit), ..self }
     }
@@ -123,6 +137,12 @@ impl<'p, I, O> Solver<'p, I, O> {
         Self { most: solutions, ..self }
     }
 
+    /// With costs, makes [`solutions`](Self::solutions) end after those that are best, which are the ones
+    /// that [`count`](Self::count) counts.
+    pub fn only_best(self) -> Self {
+        Self { is_only_best: true, ..self }
+    }
+
     /// Takes solutions that a symmetry maps to each other as one. The symmetries are those of a
     /// spec's `symmetry` lines, or else all that the problem has. With costs, only the best count.
     pub fn up_to_symmetry(self) -> Self {
@@ -136,15 +156,16 @@ impl<'p, I, O> Solver<'p, I, O> {
 
     /// The solutions, as they are asked for.
     pub fn solutions(self) -> Solutions<'p, O> {
-        let goal = if self.most == u64::MAX { Goal::List } else { Goal::Find };
-        let mut search = self.search(None);
-        let started = self.start(&mut search, goal, Selection::Ranked(self.most));
+        let selection =
+            if self.is_only_best { Selection::All } else { Selection::Ranked(self.most) };
+        let mut search = self.search(&self.problem.core.puzzle());
+        let started = self.start(&mut search, Goal::showing(self.most), selection);
         Solutions::new(&self.problem.core, search, self.most, started.err())
     }
 
     /// The number of solutions.
     pub fn count(self) -> Result<Count, Error> {
-        let mut search = self.search(None);
+        let mut search = self.search(&self.problem.core.puzzle());
         self.start(&mut search, Goal::Count, Selection::All)?;
         search.advance().map(|_| Count(search.puzzle.found()))
     }
@@ -155,7 +176,7 @@ impl<'p, I, O> Solver<'p, I, O> {
         I: Debug,
         O: Debug,
     {
-        let mut search = self.search(Some(self.problem.named()));
+        let mut search = self.search(&self.problem.named());
         let report = search.puzzle.explain().map_err(|report| search.failure(report))?;
         let finding = &report.diagnostics[0];
         let verdict = match finding.code {
@@ -166,10 +187,8 @@ impl<'p, I, O> Solver<'p, I, O> {
         Ok(Explanation { verdict, message: Message::new(finding, &report.sources) })
     }
 
-    fn search(&self, puzzle: Option<Puzzle>) -> Search {
-        let mut puzzle = puzzle.unwrap_or_else(|| self.problem.core.puzzle().fork());
-        puzzle.set_threads(self.threads.unwrap_or_else(|| *CORES));
-        self.memory.inspect(|&bytes| puzzle.set_memory(bytes));
+    fn search(&self, puzzle: &Puzzle) -> Search {
+        let mut puzzle = puzzle.fork_with(self.threads.unwrap_or_else(|| *CORES), self.memory);
         let (cancel, end) = (
             self.cancel.clone(),
             self.time_limit.and_then(|limit| Instant::now().checked_add(limit)),
@@ -185,6 +204,6 @@ impl<'p, I, O> Solver<'p, I, O> {
 
     fn start(&self, search: &mut Search, goal: Goal, selection: Selection) -> Result<(), Error> {
         let selection = if self.is_up_to_symmetry { Selection::UpToSymmetry } else { selection };
-        search.puzzle.start_with(goal, selection).map_err(invalid)
+        search.puzzle.start_with(goal, selection).map_err(|report| search.failure(report))
     }
 }

@@ -85,6 +85,7 @@ fn built_problems_match_brute_force() {
             "seed {seed}"
         );
         assert_eq!(problem.count().unwrap(), ties as u64, "seed {seed}");
+        assert_eq!(problem.solver().only_best().solutions().count(), ties, "seed {seed}");
         let verdict = [Verdict::NoSolution, Verdict::Unique, Verdict::Several][ties.min(2)];
         assert_eq!(problem.explain().unwrap().verdict, verdict, "seed {seed}");
         assert_eq!(
@@ -193,7 +194,10 @@ fn a_spec_reads_only_its_own_folder() {
     assert_eq!(code(input.clone().param("file", "../secret.txt")), "forbidden-path");
     assert_eq!(code(input.clone().param("no", 1)), "bad-param");
     assert_eq!(code(input.cover()), "usage");
-    assert_eq!(code(Input::file("missing.dlx")), "unreadable");
+    assert!(matches!(
+        Input::file("missing.dlx").read(),
+        Err(Error::Io { kind: std::io::ErrorKind::NotFound, .. })
+    ));
 }
 
 #[test]
@@ -205,3 +209,12 @@ fn a_cover_takes_the_fewest_rows() {
         (2, Some(2))
     );
 }
+
+/// Private fields decide these, and programs depend on them.
+const _: () = {
+    const fn is_shared<T: Send + Sync>() {}
+    is_shared::<(Problem, Builder<u8, u8>, Input, Cancel, Error, exacta::Count)>();
+    is_shared::<(exacta::Solver<u8, u8>, exacta::Solution<u8>)>();
+    const fn is_sent<T: Send>() {}
+    is_sent::<exacta::Solutions<u8>>();
+};

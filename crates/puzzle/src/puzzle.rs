@@ -11,6 +11,8 @@ use crate::Witness;
 use crate::listing::Listing;
 use crate::searching::Searching;
 
+const MOST_THREADS: usize = 1024;
+
 /// A problem with its names and clues, and the search that is under way on it.
 pub struct Puzzle {
     pub(crate) problem: Arc<Problem>,
@@ -22,7 +24,7 @@ pub struct Puzzle {
     /// What a spec was compiled from besides its text, unless a param varies.
     pub(crate) inputs: Option<Arc<(Params, Arc<Witness>)>>,
     /// Says whether to give up. It is asked between the slices of a search.
-    pub(crate) stop: Option<Box<dyn Fn() -> bool + Send>>,
+    pub(crate) stop: Option<Box<dyn Fn() -> bool + Send + Sync>>,
 }
 
 #[derive(Clone)]
@@ -42,6 +44,15 @@ impl Origin {
             Self::Spec(instance) => instance.model().sense(),
             Self::Matrix(_, sense) => *sense,
         }
+    }
+
+    pub fn is_checked(&self) -> bool {
+        self.spec().is_some_and(|spec| spec.checks().next().is_some())
+    }
+
+    /// For each option, whether it tells solutions apart.
+    pub fn distinct(&self) -> Option<&Arc<[bool]>> {
+        Some(&self.spec()?.model().distinct()?.options)
     }
 
     pub fn clues(&self) -> &[Clue] {
@@ -129,16 +140,20 @@ impl Puzzle {
 
     /// The same puzzle with a search of its own on one thread. The two share their problem.
     pub fn fork(&self) -> Self {
+        self.fork_with(1, Some(self.settings.memory / self.settings.threads))
+    }
+
+    pub fn fork_with(&self, threads: usize, memory: Option<usize>) -> Self {
         let settings = Settings {
-            threads: 1,
-            memory: self.settings.memory / self.settings.threads,
+            threads: threads.clamp(1, MOST_THREADS),
+            memory: memory.unwrap_or(self.settings.memory),
             ..self.settings
         };
         Self::with_settings(self.problem.clone(), self.names.clone(), self.origin.clone(), settings)
     }
 
     /// Once `stop` is true, a search or an explanation ends with an error of [`Code::Stopped`](crate::Code).
-    pub fn set_stop(&mut self, stop: impl Fn() -> bool + Send + 'static) {
+    pub fn set_stop(&mut self, stop: impl Fn() -> bool + Send + Sync + 'static) {
         self.stop = Some(Box::new(stop));
     }
 
@@ -149,11 +164,8 @@ impl Puzzle {
 
     /// The most threads that a search may use. No result depends on it.
     pub fn set_threads(&mut self, threads: usize) {
-        const MOST: usize = 1024;
-        let threads = threads.clamp(1, MOST);
-        if std::mem::replace(&mut self.settings.threads, threads) != threads {
-            self.searching = Searching::new(&self.problem, self.settings);
-        }
+        self.settings.threads = threads.clamp(1, MOST_THREADS);
+        self.searching = Searching::new(&self.problem, self.settings);
     }
 
     /// The bytes that a count may spend on remembering sub-problems. With less it is slower, and as exact.

@@ -15,15 +15,10 @@ use crate::Puzzle;
 /// A kind of file that holds one puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Format {
-    /// A spec in Exacta's language (`.exa`).
     Spec,
-    /// Knuth's format (`.dlx`, `.dlx-*`).
     Dlx,
-    /// The numbers of rows and columns, then the 0/1 entries (`.matrix`).
     Matrix,
-    /// A 0/1 matrix as a spreadsheet saves it (`.csv`).
     Csv,
 }
 

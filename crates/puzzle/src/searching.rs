@@ -6,13 +6,12 @@ use exacta_diagnostic::{Code, Diagnostic, Report};
 use exacta_matrix::{Clue, ItemId, OptionId, Problem, verify};
 use exacta_reason::{Reason, Reasoner};
 use exacta_solver::{
-    Estimate, Goal, Halt, Ledger, Mode, Objective, Progress, Query, Search, Settings, Standing,
-    Stats, Step, Wanted,
+    Estimate, Goal, Ledger, Mode, Objective, Progress, Query, Search, Settings, Standing, Stats,
+    Step, Wanted,
 };
 use indexmap::IndexSet;
 use num_bigint::BigUint;
 
-use crate::explain::{Finding, listed};
 use crate::puzzle::Origin;
 use crate::{Puzzle, Symmetry};
 
@@ -92,15 +91,13 @@ impl Origin {
     }
 
     pub fn query<'a>(&'a self, clues: &'a [Clue], goal: Goal) -> Query<'a> {
-        let distinct =
-            self.spec().and_then(|spec| spec.model().distinct()).map(|distinct| &distinct.options);
         Query {
             clues,
             goal,
-            distinct,
+            distinct: self.distinct(),
             objective: self.sense().map(|sense| Objective { sense, wanted: Wanted::Best }),
             mode: Mode::All,
-            checked: self.spec().is_some_and(|spec| spec.checks().next().is_some()),
+            checked: self.is_checked(),
         }
     }
 }
@@ -175,25 +172,6 @@ impl Puzzle {
         step.map_err(|halt| self.tell(halt))
     }
 
-    #[cold]
-    pub(crate) fn tell(&self, halt: Halt<Report>) -> Report {
-        match halt {
-            Halt::Check(report) => report,
-            Halt::MixedClass { passing, failing } => {
-                let mut finding = Finding::new(self, Code::BadSymmetry, "the `check` tells two symmetric solutions apart");
-                self.origin.spec().into_iter().flat_map(|spec| spec.checks()).for_each(|span| finding.label(span, "the check".into()));
-                for (verdict, solution) in [("passes", passing), ("fails", failing)] {
-                    finding.note(format!("this {verdict}: {}", listed(solution.iter().map(|&option| self.option_name(option)), 20)));
-                }
-                finding.help("remove the `symmetry` line that the check does not have")
-            }
-            Halt::OutOfReach { work } => Diagnostic::new(Code::OutOfReach, "uniform draws are out of reach")
-                .note(format!("they need the exact count, which would take about 10^{:.0} steps", work.log10()))
-                .help("make the puzzle smaller or add clues; without `--random`, `solve` finds a solution that is not a fair draw")
-                .into(),
-        }
-    }
-
     /// Looks on until reasons have had this much work in all, and says whether one is known.
     pub(crate) fn seek_reason(&mut self, until: u64) -> bool {
         let Searching { search, reasoner, reason, .. } = &mut self.searching;
@@ -251,8 +229,7 @@ impl Puzzle {
 
     /// Whether a `check` or `distinct` stands between exact covers and solutions.
     pub fn filters_covers(&self) -> bool {
-        let query = self.origin.query(&[], Goal::Count);
-        query.checked || query.distinct.is_some()
+        self.origin.is_checked() || self.origin.distinct().is_some()
     }
 
     /// Dives into the count that is under way for about `work`.
@@ -266,23 +243,5 @@ impl Puzzle {
         };
         let refusal = || Diagnostic::new(Code::Unsupported, message).help(help).into();
         self.searching.search.estimate(work).ok_or_else(refusal)
-    }
-
-    /// How the search under way branches and which short cuts it has taken, in words.
-    pub fn strategy(&self) -> String {
-        let search = &self.searching.search;
-        if search.standing().is_some() {
-            return "branch and bound".into();
-        }
-        let shortcuts = search.approach().shortcuts;
-        let taken = [
-            (shortcuts.parts, "; parts"),
-            (shortcuts.memory, "; memory"),
-            (shortcuts.symmetry, "; symmetry"),
-        ];
-        taken
-            .iter()
-            .filter(|(is_taken, _)| *is_taken)
-            .fold(search.approach().strategy.to_string(), |text, (_, name)| text + name)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use exacta_diagnostic::{Code, Diagnostic, Report};
 use exacta_matrix::{Builder, Clue, Entry, Item, ItemId, OptionId, Problem};
-use exacta_symmetry::{Graph, Group, Mapping, Pins, complete, find};
+use exacta_symmetry::{Automorphisms, Graph, Group, Mapping, Pins, complete, find};
 use indexmap::IndexSet;
 use num_bigint::BigUint;
 
@@ -39,11 +39,8 @@ impl Puzzle {
         let declared = self.declared()?;
         let (options, is_declared) = (self.problem.option_count(), !declared.is_empty());
         if let Some(check) = self.origin.spec().and_then(|spec| spec.checks().next()) {
-            let has_distinct = self
-                .origin
-                .query(&[], Goal::Count)
-                .distinct
-                .is_some_and(|distinct| distinct.contains(&false));
+            let has_distinct =
+                self.origin.distinct().is_some_and(|distinct| distinct.contains(&false));
             let refusal = match (is_declared, has_distinct) {
                 (_, true) => Some((
                     "`check` and `distinct` together cannot be taken up to symmetry",
@@ -67,13 +64,27 @@ impl Puzzle {
                 declared,
             )
         } else {
-            let found = self.with_graph(|graph| find(graph, u64::MAX)).ok_or_else(|| {
+            let found = self.whole_group()?.ok_or_else(|| {
                 Diagnostic::new(Code::Limit, "the puzzle has too many independent symmetries to hold")
                     .help("merge equal options and equal pieces, or name the symmetries that matter in `symmetry` lines")
             })?;
             (Group::found(options, &found), found.generators)
         };
         Ok(Symmetry { group: Arc::new(group), is_declared, moves: self.moved_by(&generators) })
+    }
+
+    /// `None` if it is too large to hold. A search for it cannot pause, so where it may be stopped it is
+    /// tried with more and more work.
+    fn whole_group(&self) -> Result<Option<Automorphisms>, Report> {
+        let mut budget = if self.stop.is_some() { 100_000_000 } else { u64::MAX };
+        loop {
+            self.check_stop()?;
+            let (found, work) = self.with_graph(|graph| (find(graph, budget), graph.work));
+            if work < budget {
+                return Ok(found);
+            }
+            budget = budget.saturating_mul(2);
+        }
     }
 
     fn declared(&mut self) -> Result<Vec<Mapping>, Report> {

@@ -20,6 +20,8 @@ pub struct Ledger {
     pub done: Fraction,
     /// Up to symmetry, the solutions in those classes.
     pub plain: Fraction,
+    /// Whether some exact cover has failed the check.
+    pub has_rejected: bool,
     pub lots: Vec<Lot>,
     pub best: Option<Vec<OptionId>>,
     /// No total is better.
@@ -105,6 +107,7 @@ impl Ledger {
             |lot: &Lot| lot.scope == Scope::All && lot.whole_weight() == Some(&BigUint::ONE.into());
         self.done == Fraction::default()
             && self.best.is_none()
+            && !self.has_rejected
             && matches!(&self.lots[..], [only] if is_all(only))
     }
 
@@ -118,7 +121,13 @@ impl Ledger {
             std::cmp::Ordering::Less => other,
             std::cmp::Ordering::Greater => self,
             std::cmp::Ordering::Equal => {
-                Self { done: self.done + other.done, plain: self.plain + other.plain, ..self }
+                let has_rejected = self.has_rejected || other.has_rejected;
+                Self {
+                    done: self.done + other.done,
+                    plain: self.plain + other.plain,
+                    has_rejected,
+                    ..self
+                }
             }
         }
     }

@@ -45,6 +45,10 @@ pub struct Search {
     method: Method,
     /// Of a ranking that came before the method.
     prelude: (Stats, Option<Standing>),
+    /// Its best solution, and whether that is the one in hand.
+    prelude_best: Option<(Vec<OptionId>, bool)>,
+    /// Whether the check had rejected a cover in the run that this one goes on from.
+    pub had_rejected: bool,
 }
 
 enum Method {
@@ -65,6 +69,8 @@ impl Search {
             sieve: Sieve::new(problem, settings),
             method: Method::Sieve,
             prelude: Default::default(),
+            prelude_best: None,
+            had_rejected: false,
         }
     }
 
@@ -103,7 +109,8 @@ impl Search {
     fn begin(&mut self, query: Query, rest: Option<Ledger>) {
         let query = self.essence(query);
         let objective = query.objective;
-        self.prelude = Default::default();
+        (self.prelude, self.prelude_best) = Default::default();
+        self.had_rejected = rest.as_ref().is_some_and(|rest| rest.has_rejected);
         let may_cut_short = query.may_cut_short() && objective.is_none();
         let lowered = || self.lowered(query.clues);
         let is_all = matches!(query.mode, Mode::All | Mode::OneByOne);
@@ -172,14 +179,15 @@ impl Search {
     /// Where the search stands. `None` for draws, rankings and classes of best solutions, and at
     /// moments that options cannot describe; an earlier ledger then still holds.
     pub fn ledger(&self) -> Option<Ledger> {
-        match (&self.method, self.census()) {
+        let ledger = match (&self.method, self.census()) {
             (_, Some((census, whole))) => census.ledger(whole),
             (Method::Sieve, _) => self.sieve.ledger(),
             (Method::Burnside(burnside), _) => Some(burnside.ledger()),
             (Method::Orderly(orderly), _) => orderly.ledger(),
             (Method::Ranking(ranking, None), _) => ranking.ledger(),
             _ => None,
-        }
+        };
+        Some(Ledger { has_rejected: self.had_rejected || self.rejected() > 0, ..ledger? })
     }
 
     /// Spends about `work` on an estimate. `None` while there is none.
@@ -198,6 +206,7 @@ impl Search {
         work: u64,
         check: &mut dyn FnMut(&[OptionId]) -> Result<bool, E>,
     ) -> Result<Step, Halt<E>> {
+        self.prelude_best.iter_mut().for_each(|(_, is_in_hand)| *is_in_hand = false);
         match (&mut self.method, self.sieve.solver.pilot_mut()) {
             (Method::Census(census), Some(whole)) => Ok(census.run(whole, work)),
             (Method::Sieve | Method::Census(_), _) => {
@@ -216,7 +225,9 @@ impl Search {
                 else {
                     return Ok(step);
                 };
+                let solution = ranking.best().map(|best| (best.to_vec(), false));
                 self.start(sequel.query(best));
+                self.prelude_best = solution;
                 self.prelude = (stats, Some(standing));
                 Ok(Step::Paused)
             }
@@ -252,6 +263,9 @@ impl Search {
 
     /// The ascending options of the solution at which [`run`](Self::run) has just stopped.
     pub fn solution(&self) -> &[OptionId] {
+        if let Some((best, true)) = &self.prelude_best {
+            return best;
+        }
         match &self.method {
             Method::Orderly(orderly) => orderly.leaves.solution(),
             Method::Ranking(ranking, _) => &ranking.solution,
@@ -311,7 +325,9 @@ impl Search {
 
     /// Makes the best solution so far the one in hand, and says whether there is one.
     pub fn take_best(&mut self) -> bool {
-        let Method::Ranking(ranking, _) = &mut self.method else { return false };
+        let Method::Ranking(ranking, _) = &mut self.method else {
+            return self.prelude_best.as_mut().map(|(_, is_in_hand)| *is_in_hand = true).is_some();
+        };
         ranking.best().map(<[_]>::to_vec).map(|best| ranking.solution = best).is_some()
     }
 
@@ -379,6 +395,7 @@ impl Search {
             || self.standing().is_some_and(|standing| standing.best.is_some())
             || matches!(&self.method, Method::Draws(draws) if draws.has_any())
             || self.sieve.had_any()
+            || self.had_rejected
             || self.plain_count().is_some_and(|count| count != BigUint::ZERO)
     }
 }

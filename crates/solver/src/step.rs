@@ -10,6 +10,13 @@ pub enum Goal {
     Find,
 }
 
+impl Goal {
+    /// For up to so many solutions, where `u64::MAX` is all.
+    pub fn showing(most: u64) -> Self {
+        if most == u64::MAX { Self::List } else { Self::Find }
+    }
+}
+
 /// Why a slice of a search ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {

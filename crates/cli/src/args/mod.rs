@@ -283,7 +283,7 @@ impl From<Kind> for Reader {
             Kind::Spec => Self::Spec,
             Kind::Dlx => Self::Dlx,
             Kind::Csv => Self::Csv,
-            _ => Self::Matrix,
+            Kind::Matrix => Self::Matrix,
         }
     }
 }

@@ -10,6 +10,7 @@ use exacta::engine::{
 use serde::{Deserialize, Serialize};
 
 use crate::args::InputArgs;
+use crate::atomic::create;
 use crate::input::Loaded;
 
 const FOLDER: &str = "input";
@@ -40,7 +41,7 @@ impl Copies {
 
     pub fn add(&self, path: &str, file: usize, bytes: &[u8]) -> io::Result<Copy> {
         let copy = Copy { path: path.into(), file, sha256: sha256(bytes) };
-        fs::write(self.folder.join(&copy.sha256), bytes).map(|()| copy)
+        create(&self.folder.join(&copy.sha256), bytes).map(|()| copy)
     }
 
     pub fn add_all(&self, witness: Option<&Witness>) -> io::Result<Vec<Copy>> {

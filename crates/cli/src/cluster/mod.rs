@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 pub use self::copies::Recording;
 use self::copies::{Copies, Copy};
 pub use self::launch::Launcher;
-use crate::atomic::replace;
+use crate::atomic::{create, replace};
 
 const MANIFEST: &str = "split";
 
@@ -148,9 +148,9 @@ impl JobFolder {
             fs::create_dir(root.join(Stage::Jobs.name()))?;
             for (number, mut job) in (1..).zip(jobs) {
                 job.question = folder.question(number);
-                fs::write(folder.path(Stage::Jobs, number), job.to_bytes())?;
+                create(&folder.path(Stage::Jobs, number), &job.to_bytes())?;
             }
-            fs::write(root.join(launch::SCRIPT), script)?;
+            create(&root.join(launch::SCRIPT), script.as_bytes())?;
             replace(&root.join(MANIFEST), &folder.manifest.seal())
         })();
         written.map_err(|error| unwritable(root, error))

@@ -110,10 +110,17 @@ impl Run<'_> {
             saver.save(puzzle, &mut self.output)?;
             return Err(Failure::Stopped(
                 stop,
-                Some(format!("job {job} is unfinished; the same command resumes it")),
+                Some(format!("job {job} is unfinished; {}", saver.outlook())),
             ));
         }
-        puzzle.update(&mut saver.checkpoint);
+        if !puzzle.update(&mut saver.checkpoint) || !saver.checkpoint.is_finished() {
+            return Err(Diagnostic::new(
+                Code::Internal,
+                "a job has ended, but its result says otherwise",
+            )
+            .help("this is a bug in Exacta; please report it with the folder")
+            .into());
+        }
         folder.finish(job, &saver.checkpoint)?;
         Ok(Status::Done)
     }

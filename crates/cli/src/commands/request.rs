@@ -151,6 +151,7 @@ impl<'a> Request<'a> {
         }
         words
             .extend((self.selection == Selection::UpToSymmetry).then(|| "--up-to-symmetry".into()));
+        words.extend((self.selection == Selection::OneByOne).then(|| "--enumerate".into()));
         words.join(" ")
     }
 }

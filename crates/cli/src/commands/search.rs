@@ -38,7 +38,9 @@ impl Run<'_> {
         self.totals += stats;
         let stop = outcome?;
         saver.iter_mut().try_for_each(|saver| saver.save(puzzle, &mut self.output))?;
-        stop.map_or(Ok(earlier + stats.solutions), |stop| Err(self.stopped(stop, puzzle, prints)))
+        stop.map_or(Ok(earlier + stats.solutions), |stop| {
+            Err(self.stopped(stop, puzzle, prints, saver.as_ref()))
+        })
     }
 
     fn begin(&mut self, puzzle: &mut Puzzle, goal: Goal) -> Result<Option<Saver>, Failure> {
@@ -53,8 +55,12 @@ impl Run<'_> {
         }
         saver.iter().try_for_each(Saver::write)?;
         if let Some(path) = output {
-            self.output
-                .redirect(path, saver.as_ref().map_or(0, |saver| saver.checkpoint.output_bytes))?;
+            self.output.redirect(
+                path,
+                saver.as_ref().map_or((0, ""), |Saver { checkpoint, .. }| {
+                    (checkpoint.output_bytes, &checkpoint.output_tail)
+                }),
+            )?;
         }
         Ok(saver)
     }
@@ -101,7 +107,13 @@ impl Run<'_> {
     }
 
     /// Says what has been found. Where no solution has been shown, it shows the best so far.
-    fn stopped(&mut self, stop: Stop, puzzle: &mut Puzzle, prints: bool) -> Failure {
+    fn stopped(
+        &mut self,
+        stop: Stop,
+        puzzle: &mut Puzzle,
+        prints: bool,
+        saver: Option<&Saver>,
+    ) -> Failure {
         let is_first = prints
             && puzzle.stats().solutions == 0
             && matches!(self.request.selection, Selection::Ranked(_));
@@ -127,7 +139,10 @@ impl Run<'_> {
             Some(standing) => format!("nothing is proven best: {}", in_words(standing, puzzle)),
             None => format!("the search is unfinished: {so_far}"),
         };
-        Failure::Stopped(stop, Some(note))
+        Failure::Stopped(
+            stop,
+            Some(saver.into_iter().fold(note, |note, saver| note + "\n" + saver.outlook())),
+        )
     }
 
     pub(super) fn solve(
@@ -142,12 +157,7 @@ impl Run<'_> {
             self.output.line(if found > 0 { "Yes" } else { "No" })?;
             return Ok(Status::Done);
         }
-        match self.search(
-            puzzle,
-            if most == u64::MAX { Goal::List } else { Goal::Find },
-            most,
-            true,
-        )? {
+        match self.search(puzzle, Goal::showing(most), most, true)? {
             0 if place.is_some() => self.output.placeholder("no solution")?,
             0 if is_text && matches!(self.request.reader, Reader::Matrix | Reader::Csv) => {
                 self.output.line("No Solution!")?

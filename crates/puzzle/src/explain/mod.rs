@@ -3,6 +3,7 @@
 mod counting;
 mod finding;
 mod reasons;
+mod searches;
 mod setters;
 
 use exacta_diagnostic::{Code, Report, plural};
@@ -30,7 +31,8 @@ impl Puzzle {
     /// Why the search that has just ended found nothing.
     pub fn why_none(&mut self, effort: Effort) -> Report {
         let (rejected, work) = (self.searching.search.rejected(), self.stats().work);
-        if rejected > 0 {
+        let is_resumed = self.searching.search.had_rejected;
+        if rejected > 0 || is_resumed {
             let mut finding =
                 Finding::new(self, Code::FailedCheck, "no solution passes the `check`");
             self.origin
@@ -38,8 +40,9 @@ impl Puzzle {
                 .into_iter()
                 .flat_map(|spec| spec.checks())
                 .for_each(|span| finding.label(span, "the check".into()));
-            finding
-                .note(format!("the items and clues alone allow {}", plural(rejected, "solution")));
+            let some =
+                if is_resumed { "some solutions".into() } else { plural(rejected, "solution") };
+            finding.note(format!("the items and clues alone allow {some}"));
             return finding.help("remove the check for a moment, and look at one of those");
         }
         let cheap = self.searching.allowance();

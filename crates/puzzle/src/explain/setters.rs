@@ -57,7 +57,7 @@ pub fn several(
     puzzle: &mut Puzzle,
     [(first, first_page), (second, second_page)]: [&Shown; 2],
 ) -> Result<Report, Report> {
-    let distinct = puzzle.origin.query(&[], Goal::Find).distinct.cloned();
+    let distinct = puzzle.origin.distinct().cloned();
     let matters =
         |option: &OptionId| distinct.as_ref().is_none_or(|distinct| distinct[*option as usize]);
     let compared = |a: &[OptionId], b: &[OptionId], in_both| {

@@ -16,6 +16,8 @@ pub struct Checkpoint {
     pub question: String,
     /// How much of its output the caller had stored.
     pub output_bytes: u64,
+    /// A digest of the end of that.
+    pub output_tail: String,
     pub(super) problem: String,
     pub(super) options: usize,
     pub(super) files: BTreeMap<String, String>,
@@ -31,8 +33,12 @@ struct Stored {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     files: BTreeMap<String, String>,
     output_bytes: u64,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    output_tail: String,
     done: String,
     plain: String,
+    #[serde(default)]
+    has_rejected: bool,
     best: Option<Vec<OptionId>>,
     bound: Option<String>,
     lots: Vec<StoredLot>,
@@ -151,14 +157,16 @@ impl StoredLot {
 
 impl Checkpoint {
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Ledger { done, plain, lots, best, bound } = &self.ledger;
+        let Ledger { done, plain, has_rejected, lots, best, bound } = &self.ledger;
         let stored = Stored {
             problem: self.problem.clone(),
             question: self.question.clone(),
             files: self.files.clone(),
             output_bytes: self.output_bytes,
+            output_tail: self.output_tail.clone(),
             done: done.to_string(),
             plain: plain.to_string(),
+            has_rejected: *has_rejected,
             best: best.as_deref().map(numbers),
             bound: bound.map(|bound| bound.to_string()),
             lots: lots.iter().map(StoredLot::new).collect(),
@@ -184,6 +192,7 @@ impl Checkpoint {
             Some(Ledger {
                 done: stored.done.parse().ok()?,
                 plain: stored.plain.parse().ok()?,
+                has_rejected: stored.has_rejected,
                 lots: stored
                     .lots
                     .into_iter()
@@ -194,7 +203,13 @@ impl Checkpoint {
             })
         };
         let ledger = ledger().ok_or(Mismatch::Flawed(Flaw::Damaged))?;
-        Ok(Self { output_bytes: stored.output_bytes, files: stored.files, ledger, ..self.clone() })
+        Ok(Self {
+            output_bytes: stored.output_bytes,
+            output_tail: stored.output_tail,
+            files: stored.files,
+            ledger,
+            ..self.clone()
+        })
     }
 }
 

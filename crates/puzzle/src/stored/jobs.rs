@@ -39,9 +39,11 @@ impl Puzzle {
 
     /// Has `check` and `show` read their files, if a solution comes soon.
     pub fn rehearse(&mut self) -> Result<(), Report> {
-        if self.origin.spec().is_some_and(|spec| {
-            spec.checks().next().is_some() || spec.has_show() && self.has_objective()
-        }) {
+        if self
+            .origin
+            .spec()
+            .is_some_and(|spec| self.origin.is_checked() || spec.has_show() && self.has_objective())
+        {
             self.start_with(Goal::Find, Selection::Ranked(1))?;
             for _ in 0..REHEARSAL {
                 match self.advance()? {

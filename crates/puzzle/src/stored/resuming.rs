@@ -26,6 +26,7 @@ impl Puzzle {
         Ok(Checkpoint {
             question,
             output_bytes: 0,
+            output_tail: String::new(),
             problem,
             options,
             files,
@@ -35,8 +36,7 @@ impl Puzzle {
 
     /// The SHA-256 of each file that a `check` may have depended on so far.
     fn checked_files(&self) -> BTreeMap<String, String> {
-        let Some(witness) = self.witness().filter(|_| self.origin.query(&[], Goal::Count).checked)
-        else {
+        let Some(witness) = self.witness().filter(|_| self.origin.is_checked()) else {
             return BTreeMap::new();
         };
         witness.seen().iter().map(|(path, seen)| (path.clone(), sha256(&seen.bytes))).collect()

@@ -16,6 +16,10 @@ impl Ranking {
         };
         (self.queue, self.roots) =
             (tasks(Scope::Better).rev().collect(), tasks(Scope::All).collect());
+        // With no best, the solutions that are as good have yet to be sought.
+        if self.best.is_none() && self.queue.is_empty() {
+            self.queue.extend(self.roots.iter().rev().cloned());
+        }
         self.earlier_bound = ledger.bound.map(|bound| bound / self.unit);
         self.before_task.0 = ledger.done.to_integer();
         self.source.stop();
