@@ -56,7 +56,7 @@ impl Entry {
 
     /// As Markdown.
     pub fn description(&self) -> String {
-        format!("{} {}.", if self.is_function() { "Gives" } else { "Is" }, self.summary)
+        format!("{} {}.", if self.is_function() { "Gives" } else { "Stands for" }, self.summary)
     }
 }
 
