@@ -19,17 +19,14 @@ fn merge_prints_what_one_run_would() {
     shell.write("cover.exa", DOMINATION);
     // Too many classes wait to be saved, and every cover fails the check.
     shell.write("wide.exa", "let n = 4500
-        items { primary a[1..n], h }
-        options { for i in 1..n { x[i]: a[i] cost 1 }; for i in n - 5..n { y[i]: a[i] cost 1 }; for i in 1..2 { hid[i]: h } }
+        items { primary a[1..n], h; secondary s[1..2], t[1..n] }
+        options { for i in 1..n { x[i]: a[i] cost 1 }; for i in n - 5..n { y[i]: a[i], t[i] cost 1 }; for i in 1..2 { hid[i]: h, s[i] } }
         distinct x, y
         minimize cost");
-    shell.write(
-        "none.exa",
-        "items { primary a }; options { for i in 1..2 { x[i]: a } }; check len(chosen(x)) == 2",
-    );
+    shell.write("none.exa", "items { primary a }; options { x[1]: a }; check len(chosen(x)) == 2");
     let cases = [
-        "wide.exa -q",
-        "none.exa -q",
+        "wide.exa",
+        "none.exa",
         "specs/queens.exa -D n=14",
         "specs/queens.exa -D n=13 --enumerate",
         "specs/queens.exa -D n=14 --up-to-symmetry",

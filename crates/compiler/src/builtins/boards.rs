@@ -11,7 +11,7 @@ pub const ALL: &[Builtin] = &[
         let grid = call.choice(2, &FLAT_GRIDS)?.unwrap_or_default();
         block(grid, [call.get(0, side)?, call.get(1, side)?, 1])
     }),
-    builtin("cuboid(h, w, d)", "`d` layers of such rows", |call| {
+    builtin("cuboid(h, w, d)", "`d` layers of `h` rows of `w` cells", |call| {
         block(Grid::Cube, [call.get(0, side)?, call.get(1, side)?, call.get(2, side)?])
     }),
     builtin(
@@ -19,9 +19,11 @@ pub const ALL: &[Builtin] = &[
         "a regular hexagon of hexagons or of triangles",
         |call| regular(call, Grid::Hex, 6.0, Shape::hexagon),
     ),
-    builtin("triangle(side, cells = \"tri\")", "a triangle of them that points up", |call| {
-        regular(call, Grid::Triangle, 1.0, Shape::triangle)
-    }),
+    builtin(
+        "triangle(side, cells = \"tri\")",
+        "a triangle of triangles or of hexagons that points up",
+        |call| regular(call, Grid::Triangle, 1.0, Shape::triangle),
+    ),
     builtin(
         "neighbors(cell)",
         "the set of cells that share a side, on the board or off it",

@@ -21,13 +21,17 @@ pub const ALL: &[Builtin] = &[
             tuples(choices(xs.len(), k, |_| 1.0), k, || xs.iter().cloned().permutations(k))
         },
     ),
-    builtin("combinations(xs, k)", "those of them that keep the order of `xs`", |call| {
-        let (xs, k) = (call.members(0)?, call.get(1, size)?);
-        let fewer = xs.len().checked_sub(k).map_or(k, |others| others.min(k));
-        tuples(choices(xs.len(), fewer, |step| step + 1.0), k, || {
-            xs.iter().cloned().combinations(k)
-        })
-    }),
+    builtin(
+        "combinations(xs, k)",
+        "every tuple of `k` members that keeps the order of `xs`",
+        |call| {
+            let (xs, k) = (call.members(0)?, call.get(1, size)?);
+            let fewer = xs.len().checked_sub(k).map_or(k, |others| others.min(k));
+            tuples(choices(xs.len(), fewer, |step| step + 1.0), k, || {
+                xs.iter().cloned().combinations(k)
+            })
+        },
+    ),
     builtin("sequences(xs, k)", "every tuple of `k` members, repeats allowed", |call| {
         let (xs, k) = (call.members(0)?, call.get(1, size)?);
         tuples((xs.len() as f64).powf(k as f64), k, || {

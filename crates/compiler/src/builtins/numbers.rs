@@ -10,7 +10,7 @@ pub const ALL: &[Builtin] = &[
     builtin("sum(xs)", "the sum of the integers; 0 for none", |call| {
         fold(call, 0, i64::checked_add, "this sum")
     }),
-    builtin("prod(xs)", "their product; 1 for none", |call| {
+    builtin("prod(xs)", "the product of the integers; 1 for none", |call| {
         fold(call, 1, i64::checked_mul, "this product")
     }),
     builtin(
@@ -18,7 +18,11 @@ pub const ALL: &[Builtin] = &[
         "the least member of one collection, or the least of several arguments",
         |call| extreme(call, Ordering::Less),
     ),
-    builtin("max(xs, …)", "the greatest, likewise", |call| extreme(call, Ordering::Greater)),
+    builtin(
+        "max(xs, …)",
+        "the greatest member of one collection, or the greatest of several arguments",
+        |call| extreme(call, Ordering::Greater),
+    ),
     builtin("abs(n)", "`n` without its sign", |call| {
         call.get(0, Value::int)?
             .checked_abs()

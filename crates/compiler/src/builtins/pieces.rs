@@ -30,11 +30,17 @@ pub const ALL: &[Builtin] = &[
     builtin("polyominoes(n)", "a map from 1, 2, … to every piece of `n` squares", |call| {
         polyforms(call, Grid::Square)
     }),
-    builtin("polycubes(n)", "likewise of cubes; mirror images differ", |call| {
-        polyforms(call, Grid::Cube)
+    builtin(
+        "polycubes(n)",
+        "a map from 1, 2, … to every piece of `n` cubes; mirror images differ",
+        |call| polyforms(call, Grid::Cube),
+    ),
+    builtin("polyhexes(n)", "a map from 1, 2, … to every piece of `n` hexagons", |call| {
+        polyforms(call, Grid::Hex)
     }),
-    builtin("polyhexes(n)", "likewise of hexagons", |call| polyforms(call, Grid::Hex)),
-    builtin("polyiamonds(n)", "likewise of triangles", |call| polyforms(call, Grid::Triangle)),
+    builtin("polyiamonds(n)", "a map from 1, 2, … to every piece of `n` triangles", |call| {
+        polyforms(call, Grid::Triangle)
+    }),
 ];
 
 fn piece(value: &Value) -> Fallible<Shape> {

@@ -6,10 +6,10 @@ use crate::value::{Value, within_size};
 
 pub const ALL: &[Builtin] = &[
     builtin("text(x)", "any value as text", |call| joined(call, call.arguments, "")),
-    builtin("lower(text)", "in small letters", |call| {
+    builtin("lower(text)", "the text in small letters", |call| {
         Value::checked_text(&call.text(0)?.to_lowercase())
     }),
-    builtin("upper(text)", "in capitals", |call| {
+    builtin("upper(text)", "the text in capitals", |call| {
         Value::checked_text(&call.text(0)?.to_uppercase())
     }),
     builtin("chars(text)", "a list of its characters", |call| {
