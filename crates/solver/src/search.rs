@@ -6,6 +6,7 @@ use std::sync::Arc;
 use exacta_matrix::{Clue, OptionId, Problem};
 use num_bigint::BigUint;
 
+use crate::auto::{Task, Trail};
 use crate::best::{Objective, Ranking, Standing, Wanted};
 use crate::census::{Census, Shortcuts};
 use crate::draws::Draws;
@@ -77,6 +78,13 @@ impl Search {
     /// With its [bounds rounded](Problem::with_rounded_bounds).
     pub fn problem(&self) -> &Arc<Problem> {
         self.sieve.solver.problem()
+    }
+
+    /// Ascending options that every solution has, as far as forced moves show.
+    pub fn forced(&self, clues: &[Clue]) -> Vec<OptionId> {
+        let root =
+            Trail::new(self.problem().clone(), &self.settings).settle(&Task::of(clues), &mut 0);
+        root.map_or(Vec::new(), |root| root.taken)
     }
 
     /// Drops the search in progress and starts another.

@@ -5,6 +5,7 @@ mod tools;
 
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, value_parser};
@@ -302,9 +303,10 @@ impl From<Reader> for Kind {
 impl SearchArgs {
     pub fn threads(&self) -> usize {
         const MOST: usize = 1024;
-        self.threads
-            .or_else(|| std::thread::available_parallelism().ok())
-            .map_or(1, |threads| threads.get().min(MOST))
+        // Asking the system takes longer than a small search.
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+        self.threads.map_or_else(|| *CORES, usize::from).min(MOST)
     }
 }
 

@@ -4,6 +4,7 @@ use exacta_diagnostic::{Code, Report, plural};
 use exacta_matrix::{Clue, OptionId};
 use exacta_picture::Page;
 use exacta_solver::{Goal, Step, Wanted};
+use rustc_hash::FxHashSet;
 
 use super::finding::{Finding, listed};
 use super::reasons::LISTED;
@@ -25,7 +26,7 @@ pub fn unique(puzzle: &mut Puzzle, (only, page): &Shown) -> Result<Report, Repor
     while let Some(run) = runs.pop() {
         let middle = run.start.midpoint(run.end);
         if puzzle
-            .nth_solution(only, &[&clues[..run.start], &clues[run.end..]].concat(), 1)?
+            .nth_solution(only, &[&clues[..run.start], &clues[run.end..]].concat(), 1, u64::MAX)?
             .is_none()
         {
             spare.extend(run);
@@ -68,23 +69,7 @@ pub fn several(
         )
     };
 
-    let mut clues = puzzle.origin.clues().to_vec();
-    let mut candidates = compared(first, second, true);
-    candidates.retain(|&option| !clues.contains(&Clue::Require(option)));
-    let mut shared = Vec::new();
-    while let Some(option) = candidates.pop() {
-        clues.push(Clue::Forbid(option));
-        let without = puzzle.nth_solution(first, &clues, 0)?;
-        clues.pop();
-        match without {
-            Some(other) => candidates = compared(&candidates, &other, true),
-            None => {
-                clues.push(Clue::Require(option));
-                shared.push(option);
-            }
-        }
-    }
-    shared.reverse();
+    let shared = shared(puzzle, first, compared(first, second, true))?;
 
     let names = |options: &[OptionId]| match options {
         [] => "no option".into(),
@@ -105,17 +90,60 @@ pub fn several(
     Ok(finding.help("a clue where they differ rules one of them out"))
 }
 
+/// Those of some ascending options of a solution that every solution has, but for the clues.
+fn shared(
+    puzzle: &mut Puzzle,
+    first: &[OptionId],
+    mut candidates: Vec<OptionId>,
+) -> Result<Vec<OptionId>, Report> {
+    /// With more candidates, one search tries to do without many at once.
+    const MANY: usize = 200;
+    let mut clues = puzzle.origin.clues().to_vec();
+    let (given, forced) =
+        (FxHashSet::from_iter(clues.clone()), puzzle.searching.search.forced(&clues));
+    candidates.retain(|&option| !given.contains(&Clue::Require(option)));
+    let mut shared: Vec<_> =
+        candidates.extract_if(.., |option| forced.binary_search(option).is_ok()).collect();
+    let (mut batch, mut patience) = (1, u64::MAX);
+    while !candidates.is_empty() {
+        let (known, tried) =
+            (clues.len(), candidates.iter().rev().step_by(candidates.len().div_ceil(batch)));
+        clues.extend(tried.map(|&option| Clue::Forbid(option)));
+        let without =
+            puzzle.nth_solution(first, &clues, 0, if batch > 1 { patience } else { u64::MAX })?;
+        clues.truncate(known);
+        if batch == 1 {
+            patience = 4 * puzzle.stats().work;
+        }
+        match without {
+            Some(other) => {
+                candidates.retain(|option| other.binary_search(option).is_ok());
+                batch = if candidates.len() > MANY { candidates.len().min(2 * batch) } else { 1 };
+            }
+            None if batch > 1 => batch = batch.div_ceil(4),
+            None => {
+                clues.extend(candidates.last().map(|&option| Clue::Require(option)));
+                shared.extend(candidates.pop());
+            }
+        }
+    }
+    shared.sort_unstable();
+    Ok(shared)
+}
+
 impl Puzzle {
     fn noun(&self) -> &str {
         if self.sense().is_some() { "best solution" } else { "solution" }
     }
 
     /// The solution under other clues, and as good as `best`, that comes after `skipped` others.
+    /// It gives up after `work`.
     fn nth_solution(
         &mut self,
         best: &[OptionId],
         clues: &[Clue],
         skipped: usize,
+        work: u64,
     ) -> Result<Option<Vec<OptionId>>, Report> {
         let mut query = self.origin.query(clues, Goal::Find);
         query.objective.iter_mut().for_each(|objective| {
@@ -128,6 +156,7 @@ impl Puzzle {
                     return Ok(Some(self.solution().to_vec()));
                 }
                 Step::Done => return Ok(None),
+                Step::Paused if self.stats().work > work => return Ok(None),
                 _ => {}
             }
         }

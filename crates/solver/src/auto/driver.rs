@@ -151,6 +151,10 @@ impl Walk {
             let begun = self.tried_at(level).len() as f64;
             share /= begun + f64::from(self.frames[level].tries_left);
             done += share * (begun - f64::from(level + 1 < self.frames.len()));
+            // Deeper levels add nothing, and there may be very many.
+            if share < 1e-110 {
+                break;
+            }
         }
         done + share / 2.0
     }
