@@ -8,7 +8,7 @@ use std::sync::Arc;
 use exacta_matrix::Problem;
 
 use super::reduce::reduce;
-use crate::auto::{Auto, Diver, Lore, Strategy, Task};
+use crate::auto::{Auto, Diver, Lore, Rule, Strategy, Task};
 use crate::{Goal, Settings};
 
 /// Planning takes about this share of the search that it plans, and at most this many first rounds.
@@ -20,6 +20,9 @@ const DIVES: u64 = 24;
 const HEAD_START: f64 = 1.5;
 /// Strategies race only where this many rounds fit in the share. One round picks at random.
 const FEWEST_ROUNDS: u64 = 4;
+
+/// A rule that learns reads every open item at each node, so with more a single dive takes seconds.
+const MOST_ITEMS_TO_LEARN: usize = 30_000;
 
 pub struct Plan {
     pub problem: Arc<Problem>,
@@ -187,8 +190,12 @@ impl Planner {
                     self.least,
                 )
             };
-            let strategies = Strategy::all()
-                .filter(|strategy| self.settings.strategy.is_none_or(|only| only == *strategy));
+            let strategies = Strategy::all().filter(|strategy| match self.settings.strategy {
+                Some(only) => only == *strategy,
+                None => {
+                    strategy.rule == Rule::Fewest || problem.items().len() <= MOST_ITEMS_TO_LEARN
+                }
+            });
             self.candidates = strategies.map(candidate).collect();
             self.reduced = Some(Auto::new(problem, self.settings));
             return None;
