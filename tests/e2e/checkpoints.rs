@@ -27,6 +27,8 @@ fn killed_and_finished(shell: &Shell, line: &str, longest_life: u64) -> Outcome 
         );
         let mut child =
             shell.command(&line).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        // Until it has saved some task, each run would only start afresh.
+        shell.output("for _ in $(seq 3000); do grep -qs 'without.:.[0-9]\\|with.:.[0-9]\\|lots.:..}' ck && exit; sleep 0.01; done; false");
         sleep(Duration::from_millis(rng.u64(..longest_life)));
         shell.run(&format!(
             "kill -{} {}",
