@@ -146,7 +146,8 @@ fn compare(lab: &Lab, suite: &Suite, case: &Case) -> Comparison {
             break;
         }
     }
-    let expected = case.count().unwrap_or(best[0].answer.clone());
+    let known = case.count().filter(|_| !matches!(suite.answer, Answer::Nothing));
+    let expected = known.unwrap_or(best[0].answer.clone());
     let wrapped = expected
         .bytes()
         .fold(0u64, |low, digit| low.wrapping_mul(10).wrapping_add(u64::from(digit & 15)))
