@@ -1,16 +1,12 @@
 use std::fmt::{self, Debug};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
-use exacta_puzzle::{Code, Goal, Puzzle, Report, Selection, Step};
+use exacta_puzzle::{Code, Goal, Puzzle, Report, Selection, Step, cores};
 
 use crate::error::invalid;
 use crate::{Count, Error, Explanation, Message, Problem, Solution, Solutions, Verdict};
-
-/// Asking the system takes longer than a small search.
-static CORES: LazyLock<usize> =
-    LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
 
 /// Stops searches from another thread. Its clones are the same switch.
 ///
@@ -188,7 +184,7 @@ impl<'p, I, O> Solver<'p, I, O> {
     }
 
     fn search(&self, puzzle: &Puzzle) -> Search {
-        let mut puzzle = puzzle.fork_with(self.threads.unwrap_or_else(|| *CORES), self.memory);
+        let mut puzzle = puzzle.fork_with(self.threads.unwrap_or_else(cores), self.memory);
         let (cancel, end) = (
             self.cancel.clone(),
             self.time_limit.and_then(|limit| Instant::now().checked_add(limit)),

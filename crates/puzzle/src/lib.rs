@@ -20,7 +20,7 @@ pub use exacta_solver::{Engine, Estimate, Figure, Goal, LARGEST, Progress, Stand
 pub use explain::Effort;
 pub use folder::Folder;
 pub use num_bigint::BigUint;
-pub use puzzle::Puzzle;
+pub use puzzle::{MOST_THREADS, Puzzle, cores};
 pub use recipe::{Format, Recipe, unreadable};
 pub use searching::Selection;
 pub use stored::{Checkpoint, Flaw, Jobs, Mismatch, Sealed, Seen, Witness, sha256};

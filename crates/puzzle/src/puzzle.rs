@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use exacta_compiler::{Files, Instance, Params};
 use exacta_diagnostic::{Report, Source, Sources};
@@ -11,7 +11,13 @@ use crate::Witness;
 use crate::listing::Listing;
 use crate::searching::Searching;
 
-const MOST_THREADS: usize = 1024;
+pub const MOST_THREADS: usize = 1024;
+
+/// It is kept, since asking the system takes longer than a small search.
+pub fn cores() -> usize {
+    static CORES: OnceLock<usize> = OnceLock::new();
+    *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
+}
 
 /// A problem with its names and clues, and the search that is under way on it.
 pub struct Puzzle {

@@ -37,5 +37,5 @@ pub use query::{Mode, Query};
 pub use search::{Approach, Halt, Search};
 pub use settings::{Engine, Settings};
 pub use solver::Solver;
-pub use split::{Job, Split};
+pub use split::Split;
 pub use step::{Goal, Stats, Step};

@@ -5,11 +5,10 @@ mod tools;
 
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 use std::time::Duration;
 
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, value_parser};
-use exacta::engine::Format as Kind;
+use exacta::engine::{Format as Kind, MOST_THREADS, cores};
 
 pub use self::tools::{NewArgs, Tool};
 use crate::cluster::Purpose;
@@ -302,11 +301,7 @@ impl From<Reader> for Kind {
 
 impl SearchArgs {
     pub fn threads(&self) -> usize {
-        const MOST: usize = 1024;
-        // Asking the system takes longer than a small search.
-        static CORES: LazyLock<usize> =
-            LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
-        self.threads.map_or_else(|| *CORES, usize::from).min(MOST)
+        self.threads.map_or_else(cores, usize::from).min(MOST_THREADS)
     }
 }
 

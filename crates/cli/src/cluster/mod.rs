@@ -7,7 +7,7 @@ mod copies;
 mod launch;
 
 use std::fs;
-use std::io::{self, ErrorKind};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -21,6 +21,7 @@ pub use self::copies::Recording;
 use self::copies::{Copies, Copy};
 pub use self::launch::Launcher;
 use crate::atomic::{create, replace};
+use crate::status::unwritable;
 
 const MANIFEST: &str = "split";
 
@@ -87,10 +88,6 @@ pub struct JobFolder {
     pub manifest: Manifest,
 }
 
-pub fn unwritable(path: &Path, error: io::Error) -> Report {
-    Diagnostic::new(Code::Unwritable, format!("cannot write {}: {error}", path.display())).into()
-}
-
 fn flawed(flaw: Flaw) -> &'static str {
     match flaw {
         Flaw::Empty => "is empty",
@@ -109,7 +106,9 @@ impl JobFolder {
                     .help("name a new folder, or delete this one")
                     .into())
             }
-            Err(error) if error.kind() != ErrorKind::NotFound => Err(unwritable(root, error)),
+            Err(error) if error.kind() != ErrorKind::NotFound => {
+                Err(unwritable(root.display(), error).into())
+            }
             _ => Ok(()),
         }
     }
@@ -153,7 +152,7 @@ impl JobFolder {
             create(&root.join(launch::SCRIPT), script.as_bytes())?;
             replace(&root.join(MANIFEST), &folder.manifest.seal())
         })();
-        written.map_err(|error| unwritable(root, error))
+        written.map_err(|error| unwritable(root.display(), error).into())
     }
 
     pub fn open(root: &Path) -> Result<Self, Report> {
@@ -227,13 +226,13 @@ impl JobFolder {
     pub fn prepare(&self) -> Result<(), Report> {
         [Stage::Progress, Stage::Results].into_iter().try_for_each(|stage| {
             let path = self.root.join(stage.name());
-            fs::create_dir_all(&path).map_err(|error| unwritable(&path, error))
+            fs::create_dir_all(&path).map_err(|error| unwritable(path.display(), error).into())
         })
     }
 
     pub fn finish(&self, job: u32, result: &Checkpoint) -> Result<(), Report> {
         let path = self.path(Stage::Results, job);
-        replace(&path, &result.to_bytes()).map_err(|error| unwritable(&path, error))?;
+        replace(&path, &result.to_bytes()).map_err(|error| unwritable(path.display(), error))?;
         let _ = fs::remove_file(self.path(Stage::Progress, job));
         Ok(())
     }

@@ -35,11 +35,10 @@ impl Run<'_> {
         puzzle.rehearse()?;
         self.totals.work += work;
 
-        let is_counted = jobs.iter().all(|(job, _)| job.is_finished());
+        let is_counted = jobs.iter().all(Checkpoint::is_finished);
         // A limit must not end the process while the folder is half written.
         self.limits.set_attentive(true);
         let script = launcher.slurm_script(args.jobs, args.array_size);
-        let jobs = jobs.into_iter().map(|(job, _)| job).collect();
         JobFolder::create(&args.out, input, args.purpose(), jobs, &script)?;
 
         let mut lines = vec![format!("wrote {}", plural(args.jobs, "job"))];

@@ -9,8 +9,8 @@ use crate::{Checkpoint, Puzzle, Selection};
 const REHEARSAL: usize = 100;
 
 pub struct Jobs {
-    /// Each with an estimate of its work. Their questions are empty.
-    pub jobs: Vec<(Checkpoint, f64)>,
+    /// Their questions are empty.
+    pub jobs: Vec<Checkpoint>,
     /// Whether a count by memory or by parts is in one job, since dividing it would lose its short cut.
     pub has_whole_count: bool,
     /// What splitting took.
@@ -27,9 +27,7 @@ impl Puzzle {
         let split =
             self.searching.search.split(query, jobs, &mut |solution| self.origin.passes(solution));
         let split = split.map_err(|halt| self.tell(halt))?;
-        let job = |job: exacta_solver::Job| {
-            (Checkpoint { ledger: job.ledger, ..first.clone() }, job.work)
-        };
+        let job = |ledger| Checkpoint { ledger, ..first.clone() };
         Ok(Jobs {
             jobs: split.jobs.into_iter().map(job).collect(),
             has_whole_count: split.has_whole_count,

@@ -25,14 +25,8 @@ const PATIENCE: u64 = 1000;
 /// In units of the solo work: a longer job plans for itself.
 const LONGEST_HINTED: f64 = 100.0;
 
-pub struct Job {
-    pub ledger: Ledger,
-    /// At an estimate.
-    pub work: f64,
-}
-
 pub struct Split {
-    pub jobs: Vec<Job>,
+    pub jobs: Vec<Ledger>,
     /// Whether a count by memory or by parts is in one job, since tasks would lose its short cut.
     pub has_whole_count: bool,
     /// What splitting took.
@@ -91,13 +85,13 @@ impl Search {
         let pieces = refine(pieces, &mut gauges, jobs as f64, query.objective.is_some(), &settings);
         split.work += gauges.iter().map(|gauge| gauge.spent).sum::<u64>();
         for own in deal(pieces, jobs) {
-            let work = own.iter().map(|piece| piece.work).sum();
+            let work: f64 = own.iter().map(|piece| piece.work).sum();
             let mut lots = lots_of(own, &gauges, work < LONGEST_HINTED * settings.solo_work as f64);
             let better = |lot: &Lot| Lot { scope: Scope::Better, ..lot.clone() };
             lots.splice(..0, Vec::from_iter(lots.iter().filter(|_| seeks_too).map(better)));
             // The first job takes what has been counted already.
             let (done, plain) = (std::mem::take(&mut rest.done), std::mem::take(&mut rest.plain));
-            split.jobs.push(Job { ledger: Ledger { done, plain, lots, ..rest.clone() }, work });
+            split.jobs.push(Ledger { done, plain, lots, ..rest.clone() });
         }
         Ok(split)
     }

@@ -179,11 +179,9 @@ fn jobs_add_up() {
         let (mut search, jobs) = (Search::new(problem.clone(), settings), rng.usize(1..7));
         let split = search.split::<()>(query, jobs, &mut |solution| Ok(passes(solution))).unwrap();
         assert_eq!(split.jobs.len(), jobs);
-        divided +=
-            usize::from(split.jobs.iter().filter(|job| !job.ledger.lots.is_empty()).count() > 1);
+        divided += usize::from(split.jobs.iter().filter(|job| !job.lots.is_empty()).count() > 1);
         let results = split.jobs.into_iter().map(|job| {
-            let result =
-                interrupted(problem, query, job.ledger, rng, &mut lives).0.ledger().unwrap();
+            let result = interrupted(problem, query, job, rng, &mut lives).0.ledger().unwrap();
             assert!(result.lots.is_empty());
             result
         });
